@@ -1,0 +1,1 @@
+"""Source and problem in, report out."""

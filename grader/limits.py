@@ -1,0 +1,18 @@
+"""Every limit that a submission can meet. docs/grading.md lists them for users."""
+
+KIB = 1 << 10
+MIB = 1 << 20
+GIB = 1 << 30
+
+SOURCE_BYTES = 256 * KIB
+COMPILE_SECONDS = 20
+COMPILE_MEMORY_BYTES = 4 * GIB
+OUTPUT_BYTES = 64 * KIB
+
+# For one run of `solve`.
+DEVICE_OPERATIONS = 100_000
+HOST_INSTRUCTIONS = 200_000_000
+HOST_MEMORY_BYTES = 512 * MIB
+HOST_COPY_BYTES = 512 * MIB
+GPU_SCRATCH_BYTES = 8 * GIB
+SIMULATED_SCRATCH_BYTES = 512 * MIB

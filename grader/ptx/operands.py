@@ -20,7 +20,7 @@ _TOP_LEVEL_ITEM = re.compile(r"(?:\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|[^,{(\[])++
 def parse_literal(text: str) -> Immediate | None:
     if match := _INTEGER.fullmatch(text):
         sign, digits = match.groups()
-        is_octal = len(digits) > 1 and digits[1].isdigit()
+        is_octal = digits.startswith("0") and digits.isdigit()
         value = int(digits, 8 if is_octal else 0)
         return Immediate(-value if sign else value)
     if _FLOAT_BITS.fullmatch(text):

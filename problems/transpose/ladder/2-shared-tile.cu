@@ -1,0 +1,29 @@
+// Turn the corner in shared memory.
+// A block reads a square tile along the input's rows and writes it along the output's rows, so both
+// sides are coalesced. The walk down a column now happens in shared memory.
+
+constexpr int TILE = 32;
+constexpr int BLOCK_ROWS = 8;
+
+__global__ void transpose(const float* input, float* output, int rows, int cols) {
+    __shared__ float tile[TILE][TILE];
+    int top = blockIdx.y * TILE, left = blockIdx.x * TILE;
+    int x = threadIdx.x;
+
+#pragma unroll
+    for (int step = 0; step < TILE; step += BLOCK_ROWS) {
+        int y = step + threadIdx.y;
+        if (top + y < rows && left + x < cols) tile[y][x] = input[(top + y) * cols + left + x];
+    }
+    __syncthreads();
+#pragma unroll
+    for (int step = 0; step < TILE; step += BLOCK_ROWS) {
+        int y = step + threadIdx.y;
+        if (left + y < cols && top + x < rows) output[(left + y) * rows + top + x] = tile[x][y];
+    }
+}
+
+extern "C" void solve(const float* input, float* output, int rows, int cols) {
+    dim3 grid((cols + TILE - 1) / TILE, (rows + TILE - 1) / TILE);
+    transpose<<<grid, dim3(TILE, BLOCK_ROWS)>>>(input, output, rows, cols);
+}

@@ -1,0 +1,62 @@
+"""An expected output, and how close to it a submission must come."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grader.checking.arrays import Array, HostArray
+from grader.problem import Tolerance
+
+
+@dataclass(frozen=True)
+class Exact:
+    """No order of operations rounds these values, so they get no tolerance."""
+
+    values: Array
+
+
+@dataclass(frozen=True)
+class Rounded:
+    """Each element may be off by `absolute + relative * steps * magnitude`.
+
+    `steps` counts the roundings on the longest path to an element. `magnitude` is the size of what
+    was rounded: the element itself unless given, and the sum of absolute values for a sum.
+    """
+
+    values: Array
+    steps: float = field(default=1, kw_only=True)
+    magnitude: Array = field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An oracle's answer for one output, with the problem's tolerance folded in."""
+
+    values: Array
+    magnitude: Array = None
+    relative: float = 0.0
+    absolute: float = 0.0
+
+    @classmethod
+    def of(cls, given: Exact | Rounded, tolerance: Tolerance) -> "Answer":
+        if isinstance(given, Exact):
+            return cls(given.values)
+        return cls(given.values, given.magnitude, tolerance.relative * given.steps, tolerance.absolute)
+
+    @property
+    def is_exact(self) -> bool:
+        return not (self.relative or self.absolute)
+
+    def allowed(self) -> HostArray:
+        """The error that each element may have. This and `matches` take NumPy arrays only."""
+        magnitude = self.values if self.magnitude is None else self.magnitude
+        allowed = self.absolute + self.relative * np.abs(magnitude, dtype=np.float64)
+        return np.broadcast_to(np.where(np.isfinite(allowed), allowed, 0), self.values.shape)
+
+    def matches(self, actual: HostArray) -> HostArray:
+        """Element by element. NaN matches nothing."""
+        with np.errstate(invalid="ignore"):
+            equal = np.asarray(actual == self.values)
+            if self.is_exact:
+                return equal
+            return np.asarray(equal | (np.abs(actual.astype(np.float64) - self.values) <= self.allowed()))

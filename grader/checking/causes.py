@@ -1,0 +1,240 @@
+"""Names the mistake behind a wrong output, and its cure, where the evidence shows one.
+
+Each rule looks for the fingerprint of one mistake. A few values can match one by chance, so the
+rules ask for several, and a message states what was seen before what it suggests.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from grader.checking.arrays import HostArray
+from grader.checking.excerpts import counted
+from grader.checking.mismatch import Mismatch
+from grader.checking.poison import POISON, poison
+from grader.device import WARP_SIZE
+from grader.errors import Rejected
+from grader.operations import Launch
+from grader.problem import Role
+
+_ENOUGH = 3  # distinct values, for a pattern to be more than chance
+
+
+def likely_cause(mismatch: Mismatch) -> str | None:
+    with np.errstate(all="ignore"):
+        return next(filter(None, (rule(mismatch) for rule in _RULES)), None)
+
+
+def _no_launch(m: Mismatch) -> str | None:
+    if m.evidence.launches is None or m.evidence.launches or not m.only_untouched:
+        return None
+    return "solve launched no kernel. Launch one with kernel<<<blocks, threads>>>(...)."
+
+
+def _not_zeroed(m: Mismatch) -> str | None:
+    if m.argument.role is not Role.OUT or m.only_untouched:
+        return None
+    cure = f"Outputs start poisoned, not zeroed: call cudaMemset({m.name}, 0, bytes) in solve, before the launch."
+    if m.argument.type == "int":
+        added = m.actual.view(np.uint32) - np.uint32(POISON)
+        if (added == m.expected)[m.wrong].all():
+            return f"That is the right value added to what {m.name} held before. {cure}"
+    if _right_when_zeroed(m):
+        return f"The same code is right when {m.name} starts at zero, so it builds on what is there. {cure}"
+    return None
+
+
+def _right_when_zeroed(m: Mismatch) -> bool:
+    """Runs it again, if it looks as if poison had spread."""
+    spread = np.isnan(m.actual) if m.argument.type == "float" else m.actual < np.int32(-(2**20))
+    if m.evidence.rerun is None or not spread[m.wrong].all():
+        return False
+    arrays = {name: array.copy() for name, array in m.inputs.items()}
+    for output in m.oracle.signature.outputs:
+        if output.role is Role.OUT:
+            arrays[output.name] = np.zeros(output.shape_for(m.case.scalars), output.dtype)
+            if output.name != m.name:
+                poison(arrays[output.name])
+    try:
+        m.evidence.rerun(arrays)
+    except Rejected:
+        return False
+    return bool(m.answer.matches(arrays[m.name]).all())
+
+
+def _not_finite(m: Mismatch) -> str | None:
+    written = m.wrong & ~m.untouched
+    if m.argument.type != "float" or not written.any() or np.isfinite(m.actual[written]).any():
+        return None
+    if _overflows_exp(m) and m.evidence.passed:
+        return (
+            "Earlier cases passed, and this one has inputs far from zero. If the code calls exp, a float "
+            "overflows above exp(88) and vanishes below exp(-104), which ends in inf / inf or 0 / 0: "
+            "subtract the maximum first."
+        )
+    if not np.isnan(m.actual[written]).any():
+        return "Infinity comes from an overflow, a division by zero, or a starting value that was never replaced."
+    return (
+        "NaN comes from memory that was read before it was written (outputs, cudaMalloc's memory and "
+        "shared memory do not start at zero, so clear an accumulator first), or from 0 / 0 or inf - inf."
+    )
+
+
+def _overflows_exp(m: Mismatch) -> bool:
+    """Only where the problem's own code exponentiates."""
+    if "exp" not in m.oracle.problem.sequential:
+        return False
+    return any(a.dtype.kind == "f" and a.size and np.abs(a).max() > 88 for a in m.inputs.values())
+
+
+def _shifted(m: Mismatch) -> str | None:
+    actual, expected = m.actual.reshape(-1), m.expected.reshape(-1)
+    is_scan = "scan" in m.oracle.problem.spec.patterns
+    exclusive = "This is an exclusive scan, and an inclusive one is asked for: add each element's own input."
+    if is_scan and actual[0] == 0 and m.wrong.flat[0] and (actual[1:] == expected[:-1]).all():
+        if actual.size > 1:
+            return f"Each element holds the answer for the one before it. {exclusive}"
+        return "An exclusive scan would give this 0, but an inclusive one counts the element itself."
+    if _distinct(expected) <= _ENOUGH or m.count < _ENOUGH:
+        return None
+    for neighbour, mine, theirs in (
+        ("before", actual[1:], expected[:-1]),
+        ("after", actual[:-1], expected[1:]),
+    ):
+        if (mine == theirs).all():
+            return f"Each element holds the answer for the one {neighbour} it: an index is off by one."
+    return None
+
+
+def _transposed(m: Mismatch) -> str | None:
+    if m.actual.ndim != 2 or _distinct(m.expected) <= _ENOUGH:
+        return None
+    if not m.answer.matches(m.actual.reshape(m.actual.shape[::-1]).T).all():
+        return None
+    return (
+        f"The values are right, but laid out column by column. {m.name} is row-major: "
+        f"its element (row, column) is at row * {m.argument.shape[1]} + column."
+    )
+
+
+def _misplaced(m: Mismatch) -> str | None:
+    if m.only_untouched or _distinct(m.expected[m.wrong]) < _ENOUGH:
+        return None
+    if not np.array_equal(np.sort(m.actual[m.wrong]), np.sort(m.expected[m.wrong])):
+        return None
+    return "The right values are all there, in the wrong places: check the indices and the strides."
+
+
+def _short_grid(m: Mismatch) -> str | None:
+    """Exactly as many elements were written as one launch has threads."""
+    if not m.only_untouched or m.argument.role is not Role.OUT or not m.evidence.launches:
+        return None
+    launch = m.evidence.launches[-1]
+    threads = math.prod(launch.grid) * math.prod(launch.block)
+    written = m.actual.size - m.count
+    if written == threads:
+        return (
+            f"The launch{_on_line(launch)} has only {counted(threads, 'thread')} for "
+            f"{counted(m.actual.size, 'element')}. Round the number of blocks up, "
+            "as in (n + threads - 1) / threads, or let each thread loop over several elements."
+        )
+    if written == math.prod(launch.block) and math.prod(launch.grid) > 1:
+        return (
+            f"That is one block's worth, though the launch{_on_line(launch)} has "
+            f"{math.prod(launch.grid):,} blocks, so they may all be writing the same elements. "
+            "A thread's place in the grid is blockIdx.x * blockDim.x + threadIdx.x."
+        )
+    return None
+
+
+def _one_block_only(m: Mismatch) -> str | None:
+    """All passed while the data fitted in one block or one warp, and this is the first that does not."""
+    if not m.evidence.launches or not m.evidence.passed or m.only_untouched:
+        return None
+    launch = max(m.evidence.launches, key=lambda launch: math.prod(launch.grid))
+    blocks, threads = math.prod(launch.grid), math.prod(launch.block)
+    data = m.oracle.signature.inputs[:1] or [m.argument]
+    size = math.prod(data[0].shape_for(m.case.scalars))
+    passed = max(math.prod(data[0].shape_for(case.scalars)) for case in m.evidence.passed)
+    # A block takes `threads` elements at least, and at most this many if all but the last are full.
+    share = max(threads, -(-size // blocks))
+    if blocks > 1 and passed <= share < size:
+        return (
+            f"Every case that fitted in one block passed, and here the launch{_on_line(launch)} has "
+            f"{blocks:,} blocks, so the code looks right for one block only. __syncthreads() and shared "
+            "memory do not reach across blocks: index with blockIdx too, and combine the blocks' "
+            "results with atomics or in another launch."
+        )
+    if blocks == 1 and passed <= threads < size:
+        return (
+            f"Every case of up to {counted(threads, 'element')} passed, and the launch{_on_line(launch)} "
+            f"is one block of {threads:,} threads, so the code looks right for one block only. "
+            "Launch more blocks, or let each thread loop over several elements."
+        )
+    if 1 < passed <= WARP_SIZE < size <= threads:
+        return (
+            f"Every case that fitted in one warp of {WARP_SIZE} threads passed. Check how the warps' results "
+            "are combined: a shuffle stays inside its warp, and shared memory needs __syncthreads()."
+        )
+    return None
+
+
+def _offset(m: Mismatch) -> str | None:
+    if m.argument.type != "int" or m.untouched.any() or _distinct(m.expected[m.wrong]) < _ENOUGH:
+        return None
+    errors = np.unique(m.actual[m.wrong].astype(np.int64) - m.expected[m.wrong])
+    if errors.size > 1:
+        return None
+    return f"Every wrong element is too {'high' if errors[0] > 0 else 'low'} by exactly {abs(errors[0])}."
+
+
+def _imprecise(m: Mismatch) -> str | None:
+    if m.argument.type != "float" or m.answer.is_exact:
+        return None
+    magnitude = m.answer.values if m.answer.magnitude is None else m.answer.magnitude
+    worst = np.max(np.abs(m.actual[m.wrong] - m.answer.values[m.wrong]) / np.abs(magnitude[m.wrong]))
+    if not worst < 2**-8:  # the rounding of a bfloat16
+        return None
+    return (
+        f"The values are close (off by {worst:.1g} of their size at most), but further off than float "
+        "arithmetic in any order would be. Look for a step in half or tf32 precision, or a small term left out."
+    )
+
+
+def _never_written(m: Mismatch) -> str | None:
+    if not m.only_untouched or m.argument.role is not Role.OUT:
+        return None
+    missing = m.expected[m.wrong]
+    if _distinct(missing) == 1 and missing[0] in (0, -1) and m.count < m.actual.size:
+        return (
+            f"Outputs start poisoned, so even an element whose answer is {int(missing[0])} must be written."
+        )
+    return (
+        "Check the size of the grid and the bounds on each index. (Copying from memory that was never "
+        "written looks the same.)"
+    )
+
+
+def _distinct(values: HostArray) -> int:
+    """Among the first thousand, which is enough to rule out chance."""
+    return int(np.unique(values.flat[:1000]).size)
+
+
+def _on_line(launch: Launch) -> str:
+    return f" on line {launch.line}" if launch.line else ""
+
+
+_RULES: tuple[Callable[[Mismatch], str | None], ...] = (
+    _no_launch,
+    _not_zeroed,
+    _not_finite,
+    _shifted,
+    _transposed,
+    _short_grid,
+    _one_block_only,
+    _misplaced,
+    _offset,
+    _imprecise,
+    _never_written,
+)

@@ -1,0 +1,48 @@
+"""Arrays, elements and values as a person reads them."""
+
+import numpy as np
+
+from grader.checking.arrays import HostArray
+from grader.checking.poison import is_poison
+from grader.report import Excerpt
+
+UNWRITTEN = "unwritten"
+_WHOLE = 36  # an array up to this size is shown whole
+_WINDOW = 16
+_BEFORE = 4
+
+
+def excerpt(name: str, array: HostArray, around: int = 0) -> Excerpt:
+    start, count = 0, array.size
+    if array.size > _WHOLE:
+        start, count = max(0, min(around - _BEFORE, array.size - _WINDOW)), _WINDOW
+    values = [value_text(array, index) for index in range(start, start + count)]
+    return Excerpt(name=name, shape=array.shape, start=start, values=values)
+
+
+def value_text(array: HostArray, index: int) -> str:
+    """The shortest text that tells the value from its neighbours, so two that differ never look alike."""
+    element = array.flat[index : index + 1]
+    if is_poison(element)[0]:
+        return UNWRITTEN
+    value = element[0]
+    if element.dtype.kind != "f":
+        return str(value)
+    if np.isnan(value):
+        return "NaN"
+    if value == 0 or 1e-4 <= abs(value) < 1e9:
+        return np.format_float_positional(value, trim="-")
+    return np.format_float_scientific(value, trim="-")
+
+
+def element_text(name: str, shape: tuple[int, ...], index: int) -> str:
+    """`C[7]`, or `C[7] (row 1, column 2)`: code indexes flat, and people think in coordinates."""
+    place = [int(coordinate) for coordinate in np.unravel_index(index, shape)]
+    if len(shape) == 1:
+        return f"{name}[{index}]"
+    coordinates = f"row {place[0]}, column {place[1]}" if len(shape) == 2 else f"at {tuple(place)}"
+    return f"{name}[{index}] ({coordinates})"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,0 +1,56 @@
+"""One wrong output, with all that is known about the run that made it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grader.checking.answers import Answer
+from grader.checking.arrays import HostArray, bits
+from grader.checking.cases import Case
+from grader.checking.evidence import Evidence
+from grader.checking.oracle import Oracle
+from grader.checking.poison import is_poison
+from grader.problem import Argument, Role
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    oracle: Oracle
+    case: Case
+    argument: Argument
+    inputs: Mapping[str, HostArray]  # as they were before the run
+    answer: Answer
+    actual: HostArray
+    wrong: HostArray  # booleans
+    evidence: Evidence
+
+    @property
+    def name(self) -> str:
+        return self.argument.name
+
+    @cached_property
+    def expected(self) -> HostArray:
+        """In the output's own type."""
+        with np.errstate(over="ignore"):
+            return np.ascontiguousarray(self.answer.values, self.argument.dtype)
+
+    @cached_property
+    def first(self) -> int:
+        return int(self.wrong.argmax())
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.wrong))
+
+    @cached_property
+    def untouched(self) -> HostArray:
+        """The wrong elements that hold what they held before the run."""
+        if self.argument.role is Role.OUT:
+            return self.wrong & is_poison(self.actual)
+        return np.asarray(self.wrong & (bits(self.actual) == bits(self.inputs[self.name])))
+
+    @cached_property
+    def only_untouched(self) -> bool:
+        return int(np.count_nonzero(self.untouched)) == self.count

@@ -1,0 +1,214 @@
+"""A problem's oracle.py, loaded and held to its contract."""
+
+import math
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from grader.checking.answers import Answer, Exact, Rounded
+from grader.checking.arrays import Array
+from grader.checking.cases import Case, Cost, Tier
+from grader.checking.draw import Draw
+from grader.problem import Argument, Problem
+from grader.problem.faults import Fault, FaultyProblem
+
+FILE = "oracle.py"
+_REQUIRED = ("small_cases", "inputs", "expected")
+# Checking holds the arrays, the inputs again, and a few float64 temporaries; `solve` needs scratch too.
+_FOOTPRINT = 8
+_SMALLEST_SCALE = 2**-10
+
+
+class Oracle:
+    """Any fault of oracle.py comes out as a ProblemError that names its line."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.signature = problem.signature
+        self._functions: dict[str, Any] = {"__name__": "oracle"}
+        with self._blamed("loading it"):
+            exec(compile(problem.files[FILE], FILE, "exec", dont_inherit=True), self._functions)
+        if missing := [name for name in _REQUIRED if not self.defines(name)]:
+            raise self._fault(f"it must define {' and '.join(f'{name}()' for name in missing)}")
+
+    def defines(self, function: str) -> bool:
+        return callable(self._functions.get(function))
+
+    @cached_property
+    def small_cases(self) -> list[Case]:
+        if cases := self._cases(Tier.SMALL):
+            return cases
+        raise self._fault("small_cases() lists no case")
+
+    @cached_property
+    def large_cases(self) -> list[Case]:
+        return self._cases(Tier.LARGE)
+
+    @property
+    def cases(self) -> list[Case]:
+        """Every case that is not timed, smallest first."""
+        return self.small_cases + self.large_cases
+
+    def timed_cases(self, memory_bytes: int | None = None) -> list[Case]:
+        """Smallest first, and shrunk until each can be run and checked in that much device memory."""
+        scale = 1.0
+        while True:
+            cases = self._cases(Tier.TIMED, scale)
+            largest = max(map(self.size_in_bytes, cases), default=0)
+            if memory_bytes is None or largest * _FOOTPRINT <= memory_bytes or scale <= _SMALLEST_SCALE:
+                return cases
+            scale /= 2
+
+    def example_case(self) -> Case:
+        """The oracle's own choice, or else its largest case that fits on a few lines."""
+        if not self.defines("example"):
+            short = [case for case in self.small_cases if self.size_in_bytes(case) <= 128]
+            return short[-1] if short else self.small_cases[0]
+        with self._blamed("example()"):
+            case = self._functions["example"]()
+        return self._checked(case, Tier.SMALL, "example()")
+
+    def size_in_bytes(self, case: Case) -> int:
+        return sum(math.prod(a.shape_for(case.scalars)) * a.element_size for a in self.signature.arrays)
+
+    def cost(self, case: Case) -> Cost:
+        """Unless the oracle knows better: each input read once, and each output written once."""
+        if not self.defines("cost"):
+            moved = self.signature.inputs + self.signature.outputs
+            return Cost(bytes=sum(math.prod(a.shape_for(case.scalars)) * a.element_size for a in moved))
+        with self._blamed(f"cost() for {case.name}"):
+            cost = self._functions["cost"](case)
+        if not isinstance(cost, Cost):
+            raise self._fault("cost() must return a Cost")
+        return cost
+
+    def inputs(self, case: Case, seed: int, xp: ModuleType = np) -> dict[str, Array]:
+        """Contiguous, and in the signature's types and shapes."""
+        where = f"inputs() for {case.name}"
+        with self._blamed(where):
+            given = self._functions["inputs"](case, Draw(f"{seed}/{case.name}", xp))
+        self._check_names(given, self.signature.inputs, where)
+        arrays = {}
+        for argument in self.signature.inputs:
+            array = self._shaped(given[argument.name], argument, case, xp, where)
+            if argument.type == "int" and array.dtype.kind == "f":
+                raise self._fault(f"{where} gives floats for {argument.name}, which holds ints")
+            arrays[argument.name] = xp.ascontiguousarray(array, argument.dtype)
+        return arrays
+
+    def expected(self, case: Case, inputs: Mapping[str, Array], xp: ModuleType = np) -> dict[str, Answer]:
+        where = f"expected() for {case.name}"
+        with self._blamed(where):
+            given = self._functions["expected"](case, _read_only(inputs), xp)
+        self._check_names(given, self.signature.outputs, where)
+        answers = {}
+        for argument in self.signature.outputs:
+            answer = given[argument.name]
+            bare = answer.values if isinstance(answer, Exact | Rounded) else answer
+            values = self._shaped(bare, argument, case, xp, where)
+            if xp is np and values.dtype.kind == "f" and np.isnan(values).any():
+                raise self._fault(f"{where} gives NaN in {argument.name}, and NaN matches nothing")
+            if argument.type == "int" or isinstance(answer, Exact):
+                answer = Exact(values)
+            elif not isinstance(answer, Rounded):
+                answer = Rounded(values)
+            elif answer.magnitude is None:
+                answer = Rounded(values, steps=answer.steps)
+            else:
+                magnitude = self._shaped(answer.magnitude, argument, case, xp, f"the magnitude in {where}")
+                answer = Rounded(values, steps=answer.steps, magnitude=magnitude)
+            answers[argument.name] = Answer.of(answer, self.problem.spec.tolerance)
+        return answers
+
+    def certificate(
+        self, case: Case, inputs: Mapping[str, Array], outputs: Mapping[str, Array], seed: int, xp: ModuleType
+    ) -> list[Array]:
+        """Conditions that hold in every element only if the outputs are right."""
+        draw = Draw(f"{seed}/{case.name}/certificate", xp)
+        where = f"certificate() for {case.name}"
+        with self._blamed(where), np.errstate(all="ignore"):
+            conditions = list(
+                self._functions["certificate"](case, _read_only(inputs), _read_only(outputs), draw)
+            )
+        if not conditions or not all(getattr(c, "dtype", type(c)) == np.dtype(bool) for c in conditions):
+            raise self._fault(f"{where} must give one or more arrays of booleans")
+        return conditions
+
+    def _cases(self, tier: Tier, *arguments: float) -> list[Case]:
+        function = f"{tier}_cases"
+        if not self.defines(function):
+            return []
+        with self._blamed(f"{function}()"):
+            given = list(self._functions[function](*arguments))
+        cases = {case.name: case for case in (self._checked(c, tier, f"{function}()") for c in given)}
+        return sorted(cases.values(), key=self.size_in_bytes)
+
+    def _checked(self, given: object, tier: Tier, where: str) -> Case:
+        if not isinstance(given, Case):
+            raise self._fault(f"{where} gives a {type(given).__name__} where a Case belongs")
+        self._check_names(given.scalars, self.signature.scalars, f"the case {given.name} of {where}")
+        scalars: dict[str, int | float] = {}
+        for scalar in self.signature.scalars:
+            value = given[scalar.name]
+            if scalar.type == "int" and isinstance(value, int | np.integer) and abs(value) < 2**31:
+                scalars[scalar.name] = int(value)
+            elif scalar.type == "float" and isinstance(value, int | float | np.number) and abs(value) < 3e38:
+                scalars[scalar.name] = float(value)
+            else:
+                raise self._fault(f"{where} sets {scalar.name} to {value!r}, which is no {scalar.type}")
+        case = Case(str(given.label), **scalars)
+        case.tier = tier
+        for array in self.signature.arrays:
+            with self._blamed(f"the shape of {array.name} for {case.name}"):
+                shape = array.shape_for(scalars)
+            if min(shape) < 0 or math.prod(shape) >= 2**31:
+                raise self._fault(f"the case {case.name} of {where} gives {array.name} the shape {shape}")
+        return case
+
+    def _check_names(self, given: object, arguments: list[Argument], where: str) -> None:
+        names = [argument.name for argument in arguments]
+        if not isinstance(given, Mapping):
+            raise self._fault(f"{where} must return a dict with the keys {', '.join(names)}")
+        if set(given) != set(names):
+            listed = ", ".join(map(str, given)) or "nothing"
+            raise self._fault(f"{where} gives {listed}, but the signature asks for {', '.join(names)}")
+
+    def _shaped(self, given: object, argument: Argument, case: Case, xp: ModuleType, where: str) -> Array:
+        with self._blamed(f"reading {argument.name} from {where}"):
+            array = xp.asarray(given)
+        shape = argument.shape_for(case.scalars)
+        if array.dtype.kind not in "biuf":
+            raise self._fault(f"{where} gives {argument.name} as {array.dtype}, not as numbers")
+        if array.shape != shape and (array.ndim > 1 or array.size != math.prod(shape)):
+            raise self._fault(f"{where} gives {argument.name} the shape {array.shape}, not {shape}")
+        return array if array.shape == shape else array.reshape(shape)
+
+    def _fault(self, message: str, line: int | None = None) -> FaultyProblem:
+        return FaultyProblem(self.problem.slug, [Fault(file=FILE, line=line, message=message)])
+
+    @contextmanager
+    def _blamed(self, where: str) -> Iterator[None]:
+        try:
+            yield
+        except SyntaxError as error:
+            raise self._fault(f"{type(error).__name__}: {error.msg}", error.lineno) from error
+        except (Exception, SystemExit) as error:
+            if type(error).__module__.startswith("cupy"):  # the device's trouble, not the oracle's
+                raise
+            lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == FILE]
+            message = f"{where} raised {type(error).__name__}: {error}"
+            raise self._fault(message, lines[-1] if lines else None) from error
+
+
+def _read_only(arrays: Mapping[str, Array]) -> SimpleNamespace:
+    """An oracle that worked in place would change what the inputs are compared with."""
+    views = {name: array.view() for name, array in arrays.items()}
+    for view in views.values():
+        if isinstance(view, np.ndarray):
+            view.flags.writeable = False
+    return SimpleNamespace(**views)

@@ -1,0 +1,106 @@
+"""One run of one case: what its arrays hold before `solve`, and whether they are right after it."""
+
+import math
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Literal
+
+import numpy as np
+
+from grader.checking.arrays import Array, HostArray, assign, module_of, to_host
+from grader.checking.cases import Case, Tier
+from grader.checking.evidence import Evidence
+from grader.checking.oracle import Oracle
+from grader.checking.poison import poison
+from grader.checking.rejection import find_rejection
+from grader.checking.screen import Screen
+from grader.operations import Buffer
+from grader.problem import Role
+from grader.report import BackendName, CaseResult
+
+Memory = Mapping[str, Array]  # by argument name: contiguous, of any type, and of the array's size in bytes
+
+
+class Trial:
+    """It keeps no array: `check` makes the inputs again from the seed, and only then the answer.
+
+    Memory may be NumPy's or CuPy's. A timed case is made and checked where its memory is. Any
+    other goes through NumPy, which at those sizes is quicker than loading more GPU kernels.
+    """
+
+    def __init__(self, oracle: Oracle, case: Case, seed: int) -> None:
+        self.oracle = oracle
+        self.case = case
+        self.seed = seed
+        self._signature = oracle.signature
+        self._shapes = {array.name: array.shape_for(case.scalars) for array in self._signature.arrays}
+
+    @property
+    def sizes_in_bytes(self) -> dict[str, int]:
+        return {a.name: math.prod(self._shapes[a.name]) * a.element_size for a in self._signature.arrays}
+
+    def arguments(self, addresses: Mapping[str, int]) -> list[Buffer | int | float]:
+        """What `solve` is called with, given where each array is."""
+        sizes = self.sizes_in_bytes
+        return [
+            Buffer(a.name, addresses[a.name], sizes[a.name], a.element_size)
+            if a.is_array
+            else self.case[a.name]
+            for a in self._signature.arguments
+        ]
+
+    def set_up(self, memory: Memory) -> None:
+        """Writes the inputs, and poisons the outputs."""
+        arrays = self._typed(memory)
+        for name, values in self.oracle.inputs(self.case, self.seed, self._module(arrays)).items():
+            assign(arrays[name], values)
+        for array in self._signature.outputs:
+            if array.role is Role.OUT:
+                poison(arrays[array.name])
+
+    def host_arrays(self) -> dict[str, HostArray]:
+        """New NumPy arrays, set up."""
+        arrays = {a.name: np.empty(self._shapes[a.name], a.dtype) for a in self._signature.arrays}
+        self.set_up(arrays)
+        return arrays
+
+    def check(self, memory: Memory, evidence: Evidence | None = None) -> None:
+        """Raises Rejected unless the outputs are right and the inputs unchanged."""
+        arrays = self._typed(memory)
+        xp = self._module(arrays)
+        inputs = self.oracle.inputs(self.case, self.seed, xp)
+        if self.case.tier is Tier.TIMED and self._passes_screen(arrays, inputs, xp):
+            return
+        # The screen can only accept. A rejection always rests on the full answer, from NumPy.
+        inputs = {name: to_host(array) for name, array in inputs.items()}
+        results = {name: to_host(array) for name, array in arrays.items()}
+        if rejection := find_rejection(self.oracle, self.case, self.seed, inputs, results, evidence):
+            raise rejection
+
+    def result(self, backend: BackendName, status: Literal["passed", "failed", "unchecked"]) -> CaseResult:
+        return CaseResult(
+            name=self.case.name, sizes=self.case.sizes, backend=backend, seed=self.seed, status=status
+        )
+
+    def _passes_screen(self, arrays: Memory, inputs: Memory, xp: ModuleType) -> bool:
+        screen = Screen(xp)
+        for array in self._signature.inputs:
+            if array.role is Role.IN:
+                screen.require_same_bits(arrays[array.name], inputs[array.name])
+        if self.oracle.defines("certificate"):
+            outputs = {array.name: arrays[array.name] for array in self._signature.outputs}
+            for condition in self.oracle.certificate(self.case, inputs, outputs, self.seed, xp):
+                screen.require(condition)
+        else:
+            for name, answer in self.oracle.expected(self.case, inputs, xp).items():
+                screen.require_match(arrays[name], answer)
+        return screen.passed()
+
+    def _typed(self, memory: Memory) -> dict[str, Array]:
+        return {
+            a.name: memory[a.name].reshape(-1).view(a.dtype).reshape(self._shapes[a.name])
+            for a in self._signature.arrays
+        }
+
+    def _module(self, arrays: Memory) -> ModuleType:
+        return module_of(next(iter(arrays.values()))) if self.case.tier is Tier.TIMED else np

@@ -1,0 +1,119 @@
+"""The arguments of `solve`."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, RootModel, model_validator
+
+from grader.problem import extents
+
+ElementType = Literal["int", "float"]
+_DTYPES: dict[ElementType, tuple[str, int]] = {"int": ("int32", 4), "float": ("float32", 4)}
+
+Extent = Annotated[str, BeforeValidator(lambda extent: str(extent) if type(extent) is int else extent)]
+
+
+class Role(StrEnum):
+    IN = "in"  # must be left unchanged
+    OUT = "out"  # starts poisoned
+    INOUT = "inout"
+
+
+class Argument(BaseModel):
+    """A scalar, or a pointer to a row-major array in device memory."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str = Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    type: ElementType
+    role: Role | None = None
+    shape: tuple[Extent, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_scalar_or_array(self) -> Self:
+        if (self.role is None) != (not self.shape):
+            raise ValueError(f"give {self.name} both a role and a shape (an array), or neither (a scalar)")
+        for extent in self.shape:
+            extents.names_in(extent)
+        return self
+
+    @property
+    def is_array(self) -> bool:
+        return self.role is not None
+
+    @property
+    def is_input(self) -> bool:
+        return self.role in (Role.IN, Role.INOUT)
+
+    @property
+    def is_output(self) -> bool:
+        return self.role in (Role.OUT, Role.INOUT)
+
+    @property
+    def dtype(self) -> str:
+        """NumPy's name for the element type."""
+        return _DTYPES[self.type][0]
+
+    @property
+    def element_size(self) -> int:
+        return _DTYPES[self.type][1]
+
+    @property
+    def c_type(self) -> str:
+        if not self.is_array:
+            return self.type
+        return f"const {self.type}*" if self.role is Role.IN else f"{self.type}*"
+
+    def shape_for(self, scalars: Mapping[str, int | float]) -> tuple[int, ...]:
+        return tuple(extents.evaluate(extent, scalars) for extent in self.shape)
+
+
+class Signature(RootModel[tuple[Argument, ...]]):
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        names = [argument.name for argument in self.arguments]
+        sizes = {scalar.name for scalar in self.scalars if scalar.type == "int"}
+        faults = [f"two arguments are named {name}" for name in sorted(set(names)) if names.count(name) > 1]
+        for array in self.arrays:
+            mentioned = {name for extent in array.shape for name in extents.names_in(extent)}
+            faults += [
+                f"the shape of {array.name} uses {name}, which is not an int argument"
+                for name in sorted(mentioned - sizes)
+            ]
+        if not self.outputs:
+            faults.append('no argument has the role "out" or "inout"')
+        if faults:
+            raise ValueError("; ".join(faults))
+        return self
+
+    @property
+    def arguments(self) -> tuple[Argument, ...]:
+        return self.root
+
+    @property
+    def scalars(self) -> list[Argument]:
+        return [argument for argument in self.root if not argument.is_array]
+
+    @property
+    def arrays(self) -> list[Argument]:
+        return [argument for argument in self.root if argument.is_array]
+
+    @property
+    def inputs(self) -> list[Argument]:
+        return [argument for argument in self.root if argument.is_input]
+
+    @property
+    def outputs(self) -> list[Argument]:
+        return [argument for argument in self.root if argument.is_output]
+
+    @property
+    def parameters(self) -> str:
+        """As C: `const float* A, float* C, int N`."""
+        return ", ".join(f"{argument.c_type} {argument.name}" for argument in self.root)
+
+    @property
+    def declaration(self) -> str:
+        return f'extern "C" void solve({self.parameters})'

@@ -1,0 +1,96 @@
+"""problem.toml."""
+
+import difflib
+import re
+import tomllib
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
+
+from grader.problem.faults import Fault
+from grader.problem.signature import Argument, Signature
+
+FILE = "problem.toml"
+FORMAT = 1
+
+Difficulty = Literal["easy", "medium", "hard"]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]  # Markdown
+Pattern = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Tolerance(_Table):
+    """A float may be off by `absolute + relative * |expected|`, which an oracle can refine."""
+
+    relative: float = Field(default=1e-5, ge=0, lt=1)
+    absolute: float = Field(default=1e-6, ge=0)
+
+
+class Question(_Table):
+    question: Prose
+    answer: Prose
+
+
+class Spec(_Table):
+    format: Literal[1]
+    title: Prose
+    summary: str = ""
+    difficulty: Difficulty
+    order: int = 1000  # lists show lower numbers first
+    patterns: tuple[Pattern, ...] = ()
+    signature: Signature
+    tolerance: Tolerance = Tolerance()
+    hints: tuple[Prose, ...] = ()
+    clarifications: tuple[Question, ...] = ()
+    follow_ups: tuple[Question, ...] = ()
+
+
+_KEYS = sorted({key for table in (Spec, Tolerance, Question, Argument) for key in table.model_fields})
+
+
+def read_spec(text: str, faults: list[Fault]) -> Spec | None:
+    """Returns None only after adding to `faults`."""
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        faults.append(Fault(file=FILE, line=int(place[1]) if place else None, message=f"not TOML: {error}"))
+        return None
+    version = table.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        message = f"this is format {version}, and this Warpboard reads format {FORMAT}: upgrade Warpboard"
+        faults.append(Fault(file=FILE, line=_line_of("format", text), message=message))
+        return None
+    try:
+        return Spec.model_validate(table)
+    except ValidationError as error:
+        faults += [_fault(details, text) for details in error.errors()]
+        return None
+
+
+def _fault(details: ErrorDetails, text: str) -> Fault:
+    path = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in details["loc"])[1:]
+    keys = [step for step in details["loc"] if isinstance(step, str)]
+    if details["type"] == "missing":
+        example = f": add `format = {FORMAT}` at the top" if path == "format" else ""
+        return Fault(file=FILE, line=_line_of(keys[0], text), message=f"{path} is missing{example}")
+    if details["type"] != "extra_forbidden":
+        reason = details["msg"].removeprefix("Value error, ")
+        return Fault(file=FILE, line=_line_of(keys[0], text), message=f"{path}: {reason}")
+    message = f"unknown key {path}"
+    if len(keys) > 1 and keys[-1] in Spec.model_fields:
+        message += ": move it above the first [table], or TOML takes it as part of that table"
+    elif close := difflib.get_close_matches(keys[-1], set(_KEYS) - {keys[-1]}, n=1):
+        message += f": did you mean {close[0]}?"
+    return Fault(file=FILE, line=_line_of(keys[-1], text), message=message)
+
+
+def _line_of(key: str, text: str) -> int | None:
+    """tomllib keeps no positions, so a line is given only where the key appears once."""
+    pattern = re.compile(rf"(^|[{{,])\s*{re.escape(key)}\s*=|^\s*\[+{re.escape(key)}\]")
+    lines = [number for number, line in enumerate(text.split("\n"), 1) if pattern.search(line)]
+    return lines[0] if len(lines) == 1 else None

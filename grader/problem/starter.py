@@ -1,0 +1,39 @@
+"""The code that the editor starts with. It is made from the signature, so it always compiles."""
+
+from grader.problem.signature import Argument, Role, Signature
+
+_ROLES = {
+    Role.IN: "input: leave it unchanged",
+    Role.OUT: "output: it starts poisoned, not zeroed",
+    Role.INOUT: "input and output",
+}
+
+
+def starter(slug: str, signature: Signature) -> str:
+    kernel = "_".join(["".join(c if c.isascii() and c.isalnum() else "_" for c in slug), "kernel"])
+    kernel = kernel if kernel[0].isalpha() else "kernel"
+    width = max(len(_with_shape(array)) for array in signature.arrays)
+    arrays = [f"//   {_with_shape(a):{width}}  {_ROLES[a.role]}" for a in signature.arrays if a.role]
+    names = ", ".join(argument.name for argument in signature.arguments)
+    lines = [
+        "#include <cuda_runtime.h>",
+        "",
+        f"__global__ void {kernel}({signature.parameters}) {{",
+        "",
+        "}",
+        "",
+        "// solve runs on the host. Its pointers are device pointers:",
+        *arrays,
+        f"{signature.declaration} {{",
+        f"    // {kernel}<<<blocks, threads>>>({names});",
+        "}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _with_shape(array: Argument) -> str:
+    return f"{array.name}[{' * '.join(_factor(extent, array) for extent in array.shape)}]"
+
+
+def _factor(extent: str, array: Argument) -> str:
+    return extent if extent.isidentifier() or extent.isdigit() or len(array.shape) == 1 else f"({extent})"

@@ -1,0 +1,79 @@
+// <cstdio>, <cstdlib>, <cstring> and <cassert>, built on NVRTC's printf, malloc, free, memcpy and memset.
+#pragma once
+
+// NVRTC's assert would put the path of a header into the PTX.
+#undef assert
+#define assert(...) \
+    ((__VA_ARGS__) ? void() : __assertfail(#__VA_ARGS__, "solution.cu", __LINE__, __PRETTY_FUNCTION__, 1))
+
+// Both streams go to the submission's printed output. There are no other files.
+struct FILE;
+#define stdout ((FILE*)1)
+#define stderr ((FILE*)2)
+
+template <class... Values> __forceinline__ int fprintf(FILE*, const char* format, Values... values) {
+    return printf(format, values...);
+}
+inline int fflush(FILE*) { return 0; }
+inline int puts(const char* text) { return printf("%s\n", text); }
+inline int fputs(const char* text, FILE*) { return printf("%s", text); }
+inline int putchar(int character) { return printf("%c", character), character; }
+inline void perror(const char* text) { puts(text); }
+
+inline void* calloc(size_t count, size_t size) {
+    if (size != 0 && count > SIZE_MAX / size) return nullptr;
+    void* memory = malloc(count * size);
+    return memory ? memset(memory, 0, count * size) : nullptr;
+}
+
+inline void* memmove(void* to, const void* from, size_t size) {
+    char* target = (char*)to;
+    const char* source = (const char*)from;
+    if (target < source) {
+        for (size_t i = 0; i < size; i++) target[i] = source[i];
+    } else {
+        while (size--) target[size] = source[size];
+    }
+    return to;
+}
+
+inline int memcmp(const void* left, const void* right, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (int difference = ((const uint8_t*)left)[i] - ((const uint8_t*)right)[i]) return difference;
+    }
+    return 0;
+}
+
+constexpr size_t strlen(const char* text) {
+    size_t length = 0;
+    while (text[length]) length++;
+    return length;
+}
+
+constexpr int strncmp(const char* left, const char* right, size_t limit) {
+    for (; limit > 0; limit--, left++, right++) {
+        if (*left != *right || !*left) return uint8_t(*left) - uint8_t(*right);
+    }
+    return 0;
+}
+constexpr int strcmp(const char* left, const char* right) { return strncmp(left, right, SIZE_MAX); }
+inline char* strcpy(char* to, const char* from) { return (char*)memcpy(to, from, strlen(from) + 1); }
+
+// GCC's built-ins, which host code reaches for when it rounds to a power of two.
+constexpr int __builtin_popcountll(unsigned long long x) { return x ? 1 + __builtin_popcountll(x & (x - 1)) : 0; }
+constexpr int __builtin_clzll(unsigned long long x) { return x ? __builtin_clzll(x >> 1) - 1 : 64; }
+constexpr int __builtin_ctzll(unsigned long long x) { return __builtin_popcountll(~x & (x - 1)); }
+constexpr int __builtin_popcount(unsigned x) {
+    return __builtin_is_constant_evaluated() ? __builtin_popcountll(x) : __popc(x);
+}
+constexpr int __builtin_clz(unsigned x) {
+    return __builtin_is_constant_evaluated() ? __builtin_clzll(x) - 32 : __clz(x);
+}
+constexpr int __builtin_ctz(unsigned x) { return __builtin_popcount(~x & (x - 1)); }
+constexpr int __builtin_ffs(int x) { return x ? __builtin_ctz(x) + 1 : 0; }
+
+namespace std {
+using ::FILE, ::printf, ::fprintf, ::fflush, ::puts, ::fputs, ::putchar, ::perror;
+using ::malloc, ::calloc, ::realloc, ::free, ::exit, ::abort, ::clock;
+using ::memcpy, ::memset, ::memmove, ::memcmp, ::strlen, ::strcmp, ::strncmp, ::strcpy;
+}

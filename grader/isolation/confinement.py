@@ -1,0 +1,94 @@
+"""Landlock, seccomp, resource limits and the drop from root, as one step."""
+
+import errno
+import functools
+import os
+import resource
+import signal
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.isolation import landlock, seccomp, syscalls
+from grader.isolation.kernel import Option, prctl
+from grader.isolation.policy import Policy, gpu_devices, gpu_readable
+from grader.isolation.privileges import drop_privileges
+
+_OPEN_FILES = 1024
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """What this machine offers. Children get all of it, even where that is not everything."""
+
+    landlock_abi: int  # 0 without Landlock
+    seccomp: bool
+    reason: str | None = None
+    cure: str | None = None
+
+    @property
+    def complete(self) -> bool:
+        return self.landlock_abi > 0 and self.seccomp
+
+
+@functools.cache
+def probe() -> Confinement:
+    reason = cure = None
+    try:
+        abi = landlock.abi()
+    except OSError as error:
+        abi = 0
+        reason = "Landlock is unavailable, so a submission can read this user's files."
+        if error.errno == errno.EOPNOTSUPP:
+            cure = "Add `landlock` to the `lsm=` list on the kernel's command line, and reboot."
+        else:
+            cure = (
+                "Use Linux 5.13 or later (`wsl --update` under WSL2), and Docker 23 or later, without gVisor."
+            )
+    try:
+        seccomp.check_available()
+    except OSError:
+        reason = "seccomp filters are unavailable, so a problem's Python can reach the network."
+        if syscalls.AUDIT_ARCHITECTURE is None:
+            cure = f"Use an x86-64 or AArch64 machine; this one is {syscalls.MACHINE}."
+        else:
+            cure = "Use a kernel built with CONFIG_SECCOMP_FILTER, outside an emulator."
+        return Confinement(abi, False, reason, cure)
+    return Confinement(abi, True, reason, cure)
+
+
+def confine(policy: Policy, scratch: Path, parent: int) -> None:
+    """Confine this process for good. It must have one thread: the restrictions pass only to later ones."""
+    available = probe()
+    devices = gpu_devices() if policy.gpu else []
+    _limit_resources(policy)
+    if syscalls.AUDIT_ARCHITECTURE is not None:
+        drop_privileges(scratch, devices, under_landlock=available.landlock_abi > 0)
+    prctl(Option.SET_PDEATHSIG, signal.SIGKILL)  # only now: changing user clears it
+    if os.getppid() != parent:
+        os._exit(1)
+    prctl(Option.SET_NO_NEW_PRIVS, 1)
+    if available.landlock_abi:
+        landlock.restrict(_file_rules(policy, scratch, devices))
+    if available.seccomp:
+        seccomp.restrict(gpu=policy.gpu)
+
+
+def _limit_resources(policy: Policy) -> None:
+    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: policy.disk_bytes}
+    if not policy.gpu:  # the driver reserves terabytes of addresses, and opens a descriptor for each mapping
+        mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        limits |= {resource.RLIMIT_AS: mapped + policy.memory_bytes, resource.RLIMIT_NOFILE: _OPEN_FILES}
+    for kind, wanted in limits.items():
+        _, hard = resource.getrlimit(kind)
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(kind, (limit, limit))
+
+
+def _file_rules(policy: Policy, scratch: Path, devices: list[Path]) -> list[tuple[Path, landlock.Access]]:
+    rules = [(path, landlock.READ) for path in (*policy.readable, Path("/dev/urandom"))]
+    rules += [(scratch, landlock.SCRATCH), (Path(os.devnull), landlock.WRITE)]
+    if policy.gpu:
+        rules += [(path, landlock.READ) for path in gpu_readable()]
+        rules += [(path, landlock.DEVICE) for path in devices]
+        rules += [(Path("/proc/self/task"), landlock.WRITE)]  # the driver fails if it cannot name its threads
+    return rules

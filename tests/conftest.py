@@ -1,0 +1,63 @@
+import functools
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+pytest_plugins = ["tests.support.skips"]
+
+
+@functools.cache
+def why_no_gpu():
+    from grader.gpu import Usable, probe
+
+    found = probe()
+    return None if isinstance(found, Usable) else getattr(found, "reason", "no NVIDIA GPU was found")
+
+
+def find_chromium():
+    names = [os.environ.get("WARPBOARD_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    return next((path for name in names if name and (path := shutil.which(name))), None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "gpu_grader" in item.fixturenames:
+            item.add_marker(pytest.mark.gpu)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and (reason := why_no_gpu()):
+        pytest.skip(f"needs a GPU: {reason}")
+    if item.get_closest_marker("browser") and not find_chromium():
+        pytest.skip("needs Chromium on the PATH, or named by WARPBOARD_CHROMIUM")
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    return find_chromium()
+
+
+@pytest.fixture(scope="session")
+def grader():
+    from grader import Grader
+
+    with Grader("sim") as simulated:
+        simulated.start()
+        yield simulated
+
+
+@pytest.fixture(scope="session")
+def gpu_grader():
+    from grader import Grader
+
+    with Grader("gpu") as real:
+        real.start()
+        yield real

@@ -46,6 +46,7 @@ class Kind(StrEnum):
     INPUT_MODIFIED = "input_modified"
     UNINITIALIZED = "uninitialized"
     ASSERTION = "assertion"
+    FAULT = "fault"
     BARRIER = "barrier"
     DEADLOCK = "deadlock"
     LIMIT = "limit"
@@ -125,6 +126,7 @@ class Timing(Model):
     speed: float
     cases: list[TimedCase]
     reference: str  # the rung that set the reference times
+    complete: bool = True  # False where it was too slow for the larger sizes
     disturbed: bool = False  # another process used the GPU meanwhile
 
 

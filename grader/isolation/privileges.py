@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import stat
 import struct
 from collections.abc import Sequence
 from pathlib import Path
@@ -40,12 +41,13 @@ def _permitted() -> int:
 
 def _become_nobody(scratch: Path, devices: Sequence[Path]) -> bool:
     """False in a container that has no second user, or may not switch to one."""
-    groups = {device.stat().st_gid for device in devices if device.is_char_device()}
+    nodes = [device.stat() for device in devices if device.is_char_device()]
+    groups = {node.st_gid for node in nodes if not node.st_mode & stat.S_IWOTH}
     prctl(Option.SET_KEEPCAPS, 1)
     with contextlib.suppress(OSError):
         prctl(Option.SET_SECUREBITS, _SECBIT_NO_SETUID_FIXUP)  # or access(2) would ignore the capability
     try:
-        os.setgroups(sorted(groups - {0}))
+        os.setgroups(sorted(groups))
         os.setresgid(NOBODY, NOBODY, NOBODY)
         # The folder around it is closed to other users.
         os.chown(scratch, -1, NOBODY)

@@ -1,0 +1,1 @@
+"""Users, and the secrets with which they prove who they are."""

@@ -1,0 +1,26 @@
+"""The session cookie."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from fastapi import Request, Response
+
+LIFETIME = timedelta(days=30)
+
+
+class SessionCookie:
+    def __init__(self, site_url: str) -> None:
+        url = urlsplit(site_url)
+        self._secure = url.scheme == "https"
+        # Cookies ignore ports: with one name, two servers on a machine would sign each other out.
+        self._name = f"{'__Host-' if self._secure else ''}warpboard{f'-{url.port}' if url.port else ''}"
+
+    def read(self, request: Request) -> str:
+        return request.cookies.get(self._name, "")
+
+    def set(self, response: Response, secret: str) -> None:
+        max_age = int(LIFETIME.total_seconds())
+        response.set_cookie(self._name, secret, max_age, secure=self._secure, httponly=True, samesite="lax")
+
+    def clear(self, response: Response) -> None:
+        response.delete_cookie(self._name, secure=self._secure, httponly=True, samesite="lax")

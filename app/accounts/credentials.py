@@ -1,0 +1,44 @@
+"""Issue, recognize and revoke the secrets behind links, sessions and API tokens."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from sqlmodel import Session, col, delete, or_, select
+
+from app.accounts.tables import Credential, Purpose, User
+from app.storage.columns import now
+
+
+def issue(db: Session, user: User, purpose: Purpose, lifetime: timedelta | None = None) -> str:
+    """Return a new secret. This is the only time that it can be seen."""
+    secret = "wb_" + secrets.token_hex(24)
+    expires_at = None if lifetime is None else now() + lifetime
+    db.exec(delete(Credential).where(col(Credential.expires_at) <= now()))
+    db.add(Credential(user_id=user.id, purpose=purpose, secret_hash=_hash(secret), expires_at=expires_at))
+    db.commit()
+    return secret
+
+
+def holder(db: Session, secret: str, purpose: Purpose) -> User | None:
+    return db.exec(
+        select(User)
+        .join(Credential)
+        .where(Credential.secret_hash == _hash(secret), Credential.purpose == purpose)
+        .where(or_(col(Credential.expires_at).is_(None), col(Credential.expires_at) > now()))
+    ).first()
+
+
+def revoke(db: Session, secret: str) -> None:
+    db.exec(delete(Credential).where(col(Credential.secret_hash) == _hash(secret)))
+    db.commit()
+
+
+def revoke_all(db: Session, user: User, purpose: Purpose) -> None:
+    db.exec(delete(Credential).where(col(Credential.user_id) == user.id, col(Credential.purpose) == purpose))
+    db.commit()
+
+
+def _hash(secret: str) -> str:
+    # 192 random bits cannot be guessed, so a slow hash would add nothing but latency.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

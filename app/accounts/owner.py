@@ -1,0 +1,35 @@
+"""The owner: whoever can read the data folder. The account is made when it is first needed."""
+
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import Session, select
+
+from app.accounts import credentials
+from app.accounts.tables import Purpose, Role, User
+from app.storage.database import Database
+
+
+def owner(db: Session) -> User:
+    query = select(User).where(User.role == Role.OWNER)
+    if db.exec(query).first() is None:
+        db.add(User(name="owner", role=Role.OWNER))
+        try:
+            db.commit()
+        except IntegrityError:  # another process was quicker
+            db.rollback()
+    return db.exec(query).one()
+
+
+def new_owner_token(data: Path) -> str:
+    """Return a new API token. Earlier tokens stay valid, and a running server accepts it at once."""
+    with closing(Database(data)) as database, database.session() as db:
+        return credentials.issue(db, owner(db), Purpose.API_TOKEN)
+
+
+def new_sign_in_secret(db: Session) -> str:
+    """Return the secret of the link that `serve` prints. Links printed earlier stop working."""
+    user = owner(db)
+    credentials.revoke_all(db, user, Purpose.SIGN_IN_LINK)
+    return credentials.issue(db, user, Purpose.SIGN_IN_LINK)

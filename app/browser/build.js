@@ -1,0 +1,52 @@
+// Bundles the browser code into app/static. With --check, fails if what is there is out of date.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const outdir = join(root, "app/static");
+
+const { outputFiles, metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: {
+    site: "app/browser/site.ts",
+    workspace: "app/browser/workspace/main.ts",
+    style: "app/browser/styles/main.css",
+    icon: "app/browser/icon.svg",
+  },
+  outdir,
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  loader: { ".woff2": "file", ".svg": "copy" },
+  metafile: true,
+  write: false,
+});
+
+/** The licences of the bundled packages ask that their notices travel with the code. */
+function notices() {
+  const folders = Object.keys(metafile.inputs).map((path) => path.match(/node_modules\/(@[^/]+\/)?[^/]+/)?.[0]);
+  return [...new Set(folders.filter(Boolean))]
+    .sort()
+    .map((folder) => `${folder.replace("node_modules/", "")}\n\n${readFileSync(join(root, folder, "LICENSE"))}`)
+    .join(`\n${"-".repeat(80)}\n\n`);
+}
+
+const fresh = new Map(outputFiles.map((file) => [basename(file.path), Buffer.from(file.contents)]));
+fresh.set("licenses.txt", Buffer.from(notices()));
+
+if (process.argv.includes("--check")) {
+  const present = new Map(readdirSync(outdir).map((name) => [name, readFileSync(join(outdir, name))]));
+  const stale = [...new Set([...fresh.keys(), ...present.keys()])].filter(
+    (name) => !(fresh.has(name) && present.get(name)?.equals(fresh.get(name))),
+  );
+  if (stale.length) {
+    console.error(`app/static is out of date (${stale.join(", ")}). Run \`npm run build\` and commit the result.`);
+    process.exit(1);
+  }
+} else {
+  rmSync(outdir, { recursive: true, force: true });
+  mkdirSync(outdir);
+  for (const [name, contents] of fresh) writeFileSync(join(outdir, name), contents);
+}

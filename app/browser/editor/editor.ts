@@ -1,0 +1,95 @@
+import { closeBrackets, closeBracketsKeymap, insertBracket } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { nextDiagnostic } from "@codemirror/lint";
+import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
+import { EditorState } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { meta } from "../dom";
+import { cuda } from "./cuda";
+import { type Finding, findings, markFindings, span } from "./findings";
+import { lineMapper } from "./lines";
+
+/** Left to itself, Chromium types over a selection with an inline style, which our policy forbids. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== "insertText" || !data || view.composing || state.selection.main.empty) return false;
+    const typed = { userEvent: "input.type", scrollIntoView: true };
+    view.dispatch(insertBracket(state, data) ?? state.update(state.replaceSelection(data), typed));
+    return true;
+  },
+});
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(parent: HTMLElement, text: string, onChange: (text: string) => void) {
+    this.view = new EditorView({
+      parent,
+      doc: text,
+      extensions: [
+        EditorView.cspNonce.of(meta("style-nonce")),
+        EditorView.contentAttributes.of({ "aria-label": "solution.cu. To leave the editor, press Escape, then Tab." }),
+        EditorView.updateListener.of((update) => update.docChanged && onChange(this.text)),
+        EditorState.allowMultipleSelections.of(true),
+        indentUnit.of("    "),
+        findings,
+        lineNumbers(),
+        history(),
+        drawSelection(),
+        highlightActiveLine(),
+        highlightActiveLineGutter(),
+        highlightSpecialChars(),
+        highlightSelectionMatches(),
+        indentOnInput(),
+        bracketMatching(),
+        closeBrackets(),
+        typeOverSelection,
+        cuda,
+        keymap.of([
+          ...closeBracketsKeymap,
+          ...defaultKeymap,
+          ...searchKeymap,
+          ...historyKeymap,
+          { key: "F8", run: nextDiagnostic },
+          indentWithTab,
+        ]),
+      ],
+    });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** Replaces the text in one step that can be undone. */
+  replace(text: string): void {
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert: text },
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  mark(graded: string, list: Finding[]): void {
+    markFindings(this.view, graded, list);
+  }
+
+  /** Puts the cursor on a line of the graded source. Returns false if that line is no longer there. */
+  jump(graded: string, line: number, column: number | null): boolean {
+    const number = lineMapper(graded, this.text)(line);
+    if (number === null) return false;
+    const { from } = span(this.view.state, this.view.state.doc.line(number), column);
+    this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    this.view.focus();
+    return true;
+  }
+}

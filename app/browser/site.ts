@@ -1,0 +1,35 @@
+// What every page needs. It runs before the first paint, so that the theme does not flash.
+import { element, fill, localizeTimes, onClick, sleep } from "./dom";
+import { request, RequestFailed } from "./server";
+import { recall, remember } from "./storage";
+
+const THEME_KEY = "warpboard:theme";
+const root = document.documentElement;
+
+root.dataset.theme = recall(THEME_KEY) ?? "";
+
+onClick("#theme", () => {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const chosen = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+  // Switching back to the system's theme means following the system again.
+  root.dataset.theme = chosen === system ? "" : chosen;
+  remember(THEME_KEY, root.dataset.theme);
+});
+
+async function followWarmUp(): Promise<void> {
+  while (document.querySelector("[data-warming]")) {
+    await sleep(700);
+    try {
+      const { badge, banner } = await request<{ badge: string; banner: string }>("/grader");
+      fill(element("grader-badge"), badge);
+      fill(element("grader-banner"), banner);
+    } catch (error) {
+      if (!(error instanceof RequestFailed && error.worthRetrying)) return;
+    }
+  }
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  localizeTimes(document);
+  void followWarmUp();
+});

@@ -1,0 +1,1 @@
+"""Submissions: their record, the queue, the worker and live progress."""

@@ -1,0 +1,81 @@
+"""From a request's body to a stored submission. The page and the API share this."""
+
+import json
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Depends, Request
+from pydantic import BaseModel, ConfigDict, ValidationError
+from sqlmodel import Session
+
+from app.accounts.tables import User
+from app.errors import Refusal
+from app.jobs.permission import UNCONFINED, may_submit
+from app.jobs.tables import Submission
+from app.web.site import Site
+from grader.compiler.source import decode_source
+from grader.errors import Rejected
+from grader.report import Kind, Mode
+
+_SHAPE = 'Send a JSON object: {"problem": "vector-add", "source": "..."}.'
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    problem: str
+    source: str
+    mode: Mode = Mode.SUBMIT
+
+
+def parse_entry(body: bytes) -> Entry:
+    try:
+        fields = json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(HTTPStatus.BAD_REQUEST, f"The body is not valid JSON ({error}). {_SHAPE}") from error
+    if not isinstance(fields, dict):
+        raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"The body is not an object. {_SHAPE}")
+    try:
+        entry = Entry.model_validate(fields)
+    except ValidationError as error:
+        faults = [f'"{"".join(map(str, fault["loc"])):.40}": {fault["msg"]}.' for fault in error.errors()[:5]]
+        raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, " ".join([*faults, _SHAPE])) from error
+    return entry.model_copy(update={"source": _clean_source(entry.source)})
+
+
+async def _read_entry(request: Request) -> Entry:
+    # Whatever the Content-Type says: curl -d calls JSON a form.
+    return parse_entry(await request.body())
+
+
+PostedEntry = Annotated[Entry, Depends(_read_entry)]
+
+
+def accept(site: Site, db: Session, user: User, entry: Entry) -> Submission:
+    """Store the entry and wake the worker. Once this returns, the submission will get a verdict."""
+    if not may_submit(user, site.worker.ready and site.worker.grader.status.confined):
+        raise Refusal(HTTPStatus.FORBIDDEN, UNCONFINED)
+    problem = site.library.find(entry.problem)
+    submission = Submission(
+        user_id=user.id,
+        problem_slug=problem.slug,
+        problem_hash=problem.content_hash,
+        mode=entry.mode,
+        source=entry.source,
+    )
+    db.add(submission)
+    db.commit()
+    site.worker.wake()
+    return submission
+
+
+def _clean_source(source: str) -> str:
+    """Refuses what no database could keep as text, and what is over the size limit."""
+    try:
+        return decode_source(source)
+    except Rejected as rejection:
+        finding = rejection.findings[0]
+        if finding.kind is Kind.LIMIT:
+            raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, finding.message) from rejection
+        place = f"Line {finding.line}: " if finding.line else ""
+        raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, place + finding.message) from rejection

@@ -1,0 +1,47 @@
+"""Carries progress from the worker's thread to the pages that watch it. Nothing here is stored."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from grader.report import Progress
+
+
+class ProgressBoard:
+    """Holds each running submission's latest step, so a watcher that comes late has missed nothing."""
+
+    def __init__(self) -> None:
+        self.closed = False
+        self._latest: dict[int, Progress] = {}
+        self._watchers: set[Callable[[], object]] = set()
+
+    def latest(self, submission_id: int) -> Progress | None:
+        return self._latest.get(submission_id)
+
+    def post(self, submission_id: int, progress: Progress) -> None:
+        self._latest[submission_id] = progress
+        self.notify()
+
+    def clear(self, submission_id: int) -> None:
+        self._latest.pop(submission_id, None)
+        self.notify()
+
+    def close(self) -> None:
+        self.closed = True
+        self.notify()
+
+    def notify(self) -> None:
+        for wake in self._watchers.copy():
+            wake()
+
+    @contextmanager
+    def watch(self) -> Iterator[asyncio.Event]:
+        """Yield an event that every change sets, from whichever thread."""
+        changed = asyncio.Event()
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
+        self._watchers.add(wake)
+        try:
+            yield changed
+        finally:
+            self._watchers.discard(wake)

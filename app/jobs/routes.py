@@ -1,0 +1,67 @@
+"""What the workspace's script calls to send a submission and to follow it."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from http import HTTPStatus
+
+from fastapi import APIRouter
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+
+from app.accounts.access import SignedInUser
+from app.jobs.intake import PostedEntry, accept
+from app.jobs.records import own_submission
+from app.jobs.tables import Status, Submission
+from app.jobs.views import SubmissionView, progress_html, view
+from app.web.site import CurrentSite, Db, Site
+from app.web.templates import render
+
+router = APIRouter()
+
+_KEEP_ALIVE_SECONDS = 15  # proxies drop a silent connection
+
+
+@router.get("/grader")
+def grader_state(_user: SignedInUser, site: CurrentSite) -> dict[str, str]:
+    return {part: render(f"jobs/grader_{part}.html", worker=site.worker) for part in ("badge", "banner")}
+
+
+@router.post("/submissions", status_code=HTTPStatus.ACCEPTED)
+def send(user: SignedInUser, entry: PostedEntry, site: CurrentSite, db: Db) -> SubmissionView:
+    return view(site, db, accept(site, db, user, entry))
+
+
+@router.get("/submissions/{submission_id}")
+def show(submission_id: str, user: SignedInUser, site: CurrentSite, db: Db) -> SubmissionView:
+    return view(site, db, own_submission(db, user, submission_id))
+
+
+@router.get("/submissions/{submission_id}/events")
+def follow(submission_id: str, user: SignedInUser, site: CurrentSite, db: Db) -> StreamingResponse:
+    events = _events(site, own_submission(db, user, submission_id).id)
+    return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+async def _events(site: Site, submission_id: int) -> AsyncIterator[str]:
+    """Each event holds the whole state, so reconnecting needs no replay."""
+    board = site.worker.board
+    shown = None
+    with board.watch() as changed:
+        while not board.closed:
+            changed.clear()
+            html = await run_in_threadpool(_pending_html, site, submission_id)
+            if html is None:
+                yield "event: done\ndata: null\n\n"
+                return
+            yield ": alive\n\n" if html == shown else f"event: progress\ndata: {json.dumps(html)}\n\n"
+            shown = html
+            with suppress(TimeoutError):
+                await asyncio.wait_for(changed.wait(), _KEEP_ALIVE_SECONDS)
+
+
+def _pending_html(site: Site, submission_id: int) -> str | None:
+    with site.database.session() as db:
+        submission = db.get_one(Submission, submission_id)
+        return None if submission.status is Status.DONE else progress_html(site, db, submission)

@@ -1,0 +1,51 @@
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, Column, ForeignKeyConstraint, Index
+from sqlmodel import Field, SQLModel
+
+from app.storage.columns import now, stored_as_text
+from grader.report import Mode, Verdict
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+
+
+class Submission(SQLModel, table=True):
+    """One run or submission. This table is also the queue: ids give its order."""
+
+    __tablename__ = "submissions"
+    __table_args__ = (
+        ForeignKeyConstraint(
+            ["problem_slug", "problem_hash"], ["problem_versions.slug", "problem_versions.content_hash"]
+        ),
+        Index(None, "status", "id"),
+        Index(None, "user_id", "problem_slug", "id"),
+        {"sqlite_autoincrement": True},
+    )
+
+    id: int = Field(default=None, primary_key=True)
+    user_id: int = Field(foreign_key="users.id")
+    problem_slug: str
+    problem_hash: str
+    mode: Mode = Field(sa_type=stored_as_text(Mode))
+
+    status: Status = Field(default=Status.QUEUED, sa_type=stored_as_text(Status))
+    attempt: int = 0  # grows with every claim; only the latest claim may record a verdict
+    failures: int = 0  # attempts that a crash or the grader's own error ended
+    created_at: datetime = Field(default_factory=now)
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+
+    # Copied from the report, for lists and rankings.
+    verdict: Verdict | None = Field(default=None, sa_type=stored_as_text(Verdict))
+    device: str | None = None
+    speed: float | None = None
+
+    # The large values come last, so that SQLite reads the others without paging through them.
+    source: str
+    report: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON(none_as_null=True)))

@@ -1,0 +1,130 @@
+"""`warpboard serve`: the web app and its embedded worker, in one process."""
+
+import asyncio
+import logging
+import socket
+import threading
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+from types import FrameType
+from typing import Literal
+
+import uvicorn
+
+from app.accounts.owner import new_sign_in_secret
+from app.application import create_app
+from app.errors import SetupError
+from app.jobs.worker import Worker
+from app.practice.examples import prepare_examples
+from app.practice.library import Library
+from app.storage.database import Database
+from app.storage.folder import server_lock
+from app.web.address import checked_public_url, listen, local_url
+from app.web.site import Site
+from grader import Grader
+from grader.errors import JudgeError, ProblemError
+from grader.problem import Problem, builtin_problems
+from grader.report import Progress
+
+_SHUTDOWN_SECONDS = 5
+
+
+def serve(
+    host: str, port: int, data: Path, backend: Literal["auto", "gpu", "sim"], public_url: str | None
+) -> None:
+    """Serve until SIGINT or SIGTERM. Raises SetupError if the app cannot start."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    public_url = checked_public_url(public_url) if public_url else None
+    with ExitStack() as stack:
+        stack.enter_context(server_lock(data))
+        listener = stack.enter_context(listen(host, port))
+        database = stack.enter_context(closing(Database(data)))
+        with database.session() as db:
+            library = Library(db, _builtin_problems())
+            secret = new_sign_in_secret(db)
+        worker = Worker(database, library, stack.enter_context(Grader(backend)))
+        site = Site(database, library, worker, public_url or local_url(listener))
+        threading.Thread(target=prepare_examples, args=(library,), daemon=True).start()
+        _say(f"Warpboard is listening on {local_url(listener)}, with its data in {data}.")
+        _Server(site, f"{site.url}/sign-in?token={secret}").run_with_worker(listener)
+
+
+def _builtin_problems() -> list[Problem]:
+    try:
+        return builtin_problems()
+    except ProblemError as error:
+        raise SetupError(f"A problem cannot be read. Mend or remove its folder:\n{error}") from error
+
+
+class _Server(uvicorn.Server):
+    """Pages are served while the grader warms up. Server and worker stop together."""
+
+    def __init__(self, site: Site, link: str) -> None:
+        super().__init__(
+            uvicorn.Config(
+                create_app(site),
+                lifespan="off",
+                ws="none",
+                log_config=None,
+                access_log=False,  # it would record the sign-in link
+                server_header=False,
+                timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+            )
+        )
+        self._worker = site.worker
+        self._link = link
+        self._failure: Exception | None = None
+        self._last_step = ""
+
+    def run_with_worker(self, listener: socket.socket) -> None:
+        _say(f"\nOpen this link to sign in:\n\n    {self._link}\n")
+        thread = threading.Thread(target=self._work, name="worker", daemon=True)
+        thread.start()
+        self.run([listener])
+        thread.join(_SHUTDOWN_SECONDS)
+        if isinstance(self._failure, JudgeError | ProblemError):
+            raise SetupError(str(self._failure)) from self._failure
+        if self._failure:
+            raise self._failure
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # Unlike uvicorn's own, this does not raise the signal again, which would skip our clean-up.
+        self.force_exit = self.should_exit
+        self.should_exit = self._worker.stopping = True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await asyncio.to_thread(self._worker.stop)
+        await super().shutdown(sockets)
+
+    def _work(self) -> None:
+        try:
+            began = time.monotonic()
+            self._worker.start(self._show_warm_up)
+            self._show_ready(time.monotonic() - began)
+            self._worker.run()
+        except Exception as error:  # noqa: BLE001 (the main thread raises it)
+            if not self._worker.stopping:
+                self._failure = error
+        finally:
+            self.should_exit = True
+
+    def _show_warm_up(self, progress: Progress) -> None:
+        if progress.message != self._last_step:
+            self._last_step = progress.message
+            _say(f"Warming up: {progress.message}")
+
+    def _show_ready(self, seconds: float) -> None:
+        status = self._worker.grader.status
+        if status.notice:
+            _say(status.notice)
+        if not status.confined:
+            _say(
+                "Code cannot be confined here, so only the owner may submit. `warpboard doctor` has the cure."
+            )
+        place = status.device if status.backend == "gpu" else "the simulator, which checks but does not time"
+        _say(f"Ready after {seconds:.1f} s. Grading on {place}. Press Ctrl+C to stop.")
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)

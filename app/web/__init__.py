@@ -1,0 +1,1 @@
+"""What every feature needs of HTTP: templates, refusals, limits and headers."""

@@ -79,9 +79,9 @@ class Draw:
         table[: 4 * quarter] = np.repeat([1, 1, 1, -1], quarter)
         return self.choice(count, table, "float32")
 
-    def permutation(self, count: int) -> Array:
-        """0 to count - 1 as int32, shuffled on the host: too slow for a timed case."""
-        return self.xp.asarray(np.argsort(self._hashes(count)).astype(np.int32))
+    def permutation(self, count: int) -> HostArray:
+        """0 to count - 1 as int32, shuffled. Always a NumPy array, so keep it short in a timed case."""
+        return np.argsort(self._hashes(count)).astype(np.int32)
 
     def _keys(self) -> HostArray:
         self._arrays += 1

@@ -11,7 +11,7 @@ POISON = 0xFFA5FFA5
 
 def poison(array: Array) -> None:
     """Fills a contiguous NumPy or CuPy array whose size in bytes is a multiple of four."""
-    array.reshape(-1).view(np.uint32).fill(POISON)
+    array.reshape(-1).view(np.uint32).fill(np.uint32(POISON))
 
 
 def is_poison(array: HostArray) -> HostArray:

@@ -66,13 +66,12 @@ class Trial:
 
     def check(self, memory: Memory, evidence: Evidence | None = None) -> None:
         """Raises Rejected unless the outputs are right and the inputs unchanged."""
-        arrays = self._typed(memory)
-        xp = self._module(arrays)
-        inputs = self.oracle.inputs(self.case, self.seed, xp)
-        if self.case.tier is Tier.TIMED and self._passes_screen(arrays, inputs, xp):
+        if self.case.tier is Tier.TIMED and self.passes_screen(memory):
             return
         # The screen can only accept. A rejection always rests on the full answer, from NumPy.
-        inputs = {name: to_host(array) for name, array in inputs.items()}
+        arrays = self._typed(memory)
+        made = self.oracle.inputs(self.case, self.seed, self._module(arrays))
+        inputs = {name: to_host(array) for name, array in made.items()}
         results = {name: to_host(array) for name, array in arrays.items()}
         if rejection := find_rejection(self.oracle, self.case, self.seed, inputs, results, evidence):
             raise rejection
@@ -82,7 +81,11 @@ class Trial:
             name=self.case.name, sizes=self.case.sizes, backend=backend, seed=self.seed, status=status
         )
 
-    def _passes_screen(self, arrays: Memory, inputs: Memory, xp: ModuleType) -> bool:
+    def passes_screen(self, memory: Memory) -> bool:
+        """The quick check of a timed case, by the oracle's certificate if it has one."""
+        arrays = self._typed(memory)
+        xp = self._module(arrays)
+        inputs = self.oracle.inputs(self.case, self.seed, xp)
         screen = Screen(xp)
         for array in self._signature.inputs:
             if array.role is Role.IN:
@@ -104,3 +107,12 @@ class Trial:
 
     def _module(self, arrays: Memory) -> ModuleType:
         return module_of(next(iter(arrays.values()))) if self.case.tier is Tier.TIMED else np
+
+
+def rehearse(oracle: Oracle, xp: ModuleType) -> None:
+    """Loads every CuPy kernel that the timed cases need, by going through tiny versions of them."""
+    for case in oracle.timed_cases(memory_bytes=0):
+        trial = Trial(oracle, case, seed=0)
+        memory = {name: xp.empty(size, np.uint8) for name, size in trial.sizes_in_bytes.items()}
+        trial.set_up(memory)
+        trial.passes_screen(memory)

@@ -1,0 +1,75 @@
+from grader.oracle import Case, Cost, Exact, Rounded
+
+# Products of these round. K is kept short, so that the tolerance stays far below tf32's error.
+FRACTIONS = {"": (-1, 1), "all negative": (-2, -1), "huge": (-1e15, 1e15)}
+# Long sums are exact in any order. One factor takes 12 bits, which is more than half or tf32 holds.
+WIDE_A, WIDE_B = "whole numbers, large in A", "whole numbers, large in B"
+WIDE = 4095
+
+
+def example():
+    return Case("digits", M=2, N=2, K=3)
+
+
+def small_cases():
+    shapes = [
+        (1, 1, 1), (1, 1, 5), (2, 2, 2), (1, 5, 3), (5, 1, 3), (2, 3, 4), (3, 5, 1), (4, 4, 4), (7, 5, 9),
+        (16, 16, 16), (17, 15, 18), (32, 32, 32), (33, 31, 35), (130, 3, 7), (4, 132, 12), (66, 65, 17),
+    ]  # fmt: skip
+    hostile = [Case(label, M=6, N=9, K=20) for label in FRACTIONS if label]
+    return [Case(M=m, N=n, K=k) for m, n, k in shapes] + hostile + [Case(WIDE_A, M=3, N=5, K=131)]
+
+
+def large_cases():
+    return [
+        Case(WIDE_B, M=17, N=33, K=1025),
+        Case(WIDE_A, M=128, N=256, K=64),
+        Case(M=132, N=260, K=36),
+        Case(M=1025, N=131, K=11),
+    ]
+
+
+def timed_cases(scale):
+    def side(size):
+        return int(size * scale**0.5) // 4 * 4
+
+    shapes = [(WIDE_A, 3000, 2780, 1500), (WIDE_B, 4096, 4096, 2048)]
+    return [Case(label, M=side(m), N=side(n), K=side(k)) for label, m, n, k in shapes]
+
+
+def inputs(case, draw):
+    m, n, k = case["M"], case["N"], case["K"]
+    if case.label in FRACTIONS:
+        low, high = FRACTIONS[case.label]
+        return {"A": draw.uniform((m, k), low, high), "B": draw.uniform((k, n), low, high)}
+    if case.label == "digits":
+        return {"A": draw.integers((m, k), 1, 6), "B": draw.integers((k, n), 1, 6)}
+    narrow = (2**24 - 1) // (WIDE * k)
+    a, b = (WIDE, narrow) if case.label == WIDE_A else (narrow, WIDE)
+    return {
+        "A": draw.integers((m, k), -a, a + 1, "float32"),
+        "B": draw.integers((k, n), -b, b + 1, "float32"),
+    }
+
+
+def expected(case, given, xp):
+    a, b = given.A.astype("float64"), given.B.astype("float64")
+    if case.label in FRACTIONS:
+        # The spare steps admit schemes that build one float product from several narrower ones.
+        return {"C": Rounded(a @ b, steps=case["K"] + 8, magnitude=abs(a) @ abs(b))}
+    return {"C": Exact(a @ b)}
+
+
+def certificate(case, given, result, draw):
+    """Freivalds' test: C r = A (B r) for a random r. Whole numbers keep it exact in float64."""
+
+    def times(matrix, vector):
+        return (matrix * vector).sum(axis=1)  # `@` would load cuBLAS
+
+    r = draw.integers(case["N"], 1, 2**16, "float64")
+    yield times(result.C, r) == times(given.A, times(given.B, r))
+
+
+def cost(case):
+    m, n, k = case["M"], case["N"], case["K"]
+    return Cost(bytes=4 * (m * k + k * n + m * n), flops=2 * m * n * k)

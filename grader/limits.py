@@ -13,6 +13,7 @@ GPU_JOB_SECONDS = 30
 # For one run of `solve`.
 DEVICE_OPERATIONS = 100_000
 HOST_INSTRUCTIONS = 200_000_000
+HOST_CALLS = 500_000  # to CUDA and the C library; each costs far more than an instruction
 HOST_MEMORY_BYTES = 512 * MIB
 HOST_COPY_BYTES = 512 * MIB
 GPU_RUN_SECONDS = 2

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.ptx.body import parse_body
+from grader.ptx.declarations import lay_out
 from grader.ptx.syntax import Body, Variable
 
 _WORD = re.compile(r"(?<![\w.%$])[A-Za-z_$%][\w$]*", re.ASCII)
@@ -28,6 +29,11 @@ class Function:
     @property
     def parameter_bytes(self) -> int:
         return self.parameters[-1].offset + self.parameters[-1].size if self.parameters else 0
+
+    @cached_property
+    def call_layout(self) -> tuple[Variable, ...]:
+        """Its result and then its parameters, as one block."""
+        return lay_out([*self.returns, *self.parameters])
 
     @cached_property
     def references(self) -> frozenset[str]:
@@ -56,6 +62,11 @@ class Module:
     @property
     def kernels(self) -> list[Function]:
         return [each for each in self.functions.values() if each.is_kernel and not each.is_extern]
+
+    @cached_property
+    def function_list(self) -> list[Function]:
+        """A function's place in it serves as its address."""
+        return list(self.functions.values())
 
     def references(self, name: str) -> set[str]:
         """The functions and variables that one function or variable mentions."""

@@ -1,0 +1,1 @@
+"""A module for each family of instructions: its handlers, and the decoders that choose among them."""

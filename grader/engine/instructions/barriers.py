@@ -1,0 +1,71 @@
+"""A block's barriers: bar and barrier, with sync, arrive and red."""
+
+from enum import IntEnum
+
+from grader.engine.decoding import Statement, decodes
+from grader.engine.divergence import suspend
+from grader.engine.lanes import broadcast, operand, true_lanes
+from grader.engine.native.intrinsics import count_ones, lowest_bit
+from grader.engine.native.jit import handler
+from grader.engine.state import Machine, Op, Status, Warp, block_at
+from grader.engine.waiting import open_barrier_if_full
+
+BARRIERS = 16
+_RESULT, _BARRIER, _THREADS, _PREDICATE = range(4)
+
+
+class _Mode(IntEnum):
+    SYNC = 0
+    ARRIVE = 1
+    POPC = 2
+    AND = 3
+    OR = 4
+
+
+@handler
+def arrive(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    block, first = block_at(warp.block, 0), lowest_bit(lanes)
+    barrier = operand(warp, op, _BARRIER)[first] & 0xFFFFFFFF
+    if barrier >= BARRIERS:
+        machine.lanes = lanes
+        return Status.BAD_BARRIER
+    block.barriers_in_use |= 1 << barrier
+    block.expected[barrier] = operand(warp, op, _THREADS)[first] & 0xFFFFFFFF
+    block.arrived[barrier] += count_ones(lanes)
+    if op.finish:
+        block.votes[barrier] += count_ones(true_lanes(operand(warp, op, _PREDICATE), lanes))
+    if op.mode != _Mode.ARRIVE:
+        suspend(warp, lanes)
+        warp.at_barrier[barrier] |= lanes
+    open_barrier_if_full(machine, block, barrier)
+    return Status.CONTINUE
+
+
+@handler
+def count_votes(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    block = block_at(warp.block, 0)
+    barrier = operand(warp, op, _BARRIER)[lowest_bit(lanes)] & (BARRIERS - 1)
+    result = block.votes[barrier]
+    if op.mode == _Mode.AND:
+        result = int(result == block.arrived[barrier])
+    elif op.mode == _Mode.OR:
+        result = int(result > 0)
+    broadcast(operand(warp, op, _RESULT), lanes, result)
+    return Status.CONTINUE
+
+
+@decodes("bar", "barrier")
+def _barrier(statement: Statement) -> None:
+    statement.ignore("cta", "aligned")
+    count = len(statement.instruction.operands)
+    every_thread = statement.constant(0)
+    if statement.take("red"):
+        mode = _Mode[statement.require("popc", "and", "or").upper()]
+        statement.require("u32", "pred")
+        threads = statement.source(2) if count == 4 else every_thread
+        rows = statement.destination(), statement.source(1), threads, statement.source(count - 1)
+        statement.emit(arrive, *rows, finish=count_votes, mode=mode)
+    else:
+        mode = _Mode[statement.require("sync", "arrive").upper()]
+        threads = statement.source(1) if count == 2 else every_thread
+        statement.emit(arrive, every_thread, statement.source(0), threads, mode=mode)

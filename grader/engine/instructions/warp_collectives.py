@@ -1,0 +1,103 @@
+"""What a warp's lanes do together: bar.warp.sync, shfl, vote, match, redux and activemask.
+
+Each is a meeting. `meet` collects the lanes' values in `warp.offered`. Once all the lanes in the
+mask have come, the op's `finish` handler runs, with those lanes in `machine.lanes`.
+"""
+
+from enum import IntEnum
+
+from grader.engine.decoding import Statement, decodes
+from grader.engine.divergence import suspend
+from grader.engine.lanes import broadcast, operand
+from grader.engine.native.intrinsics import lowest_bit
+from grader.engine.native.jit import call_handler, handler
+from grader.engine.register_file import fixed
+from grader.engine.state import ALL_LANES, LANES, POISON_WORD, Fixed, Machine, Op, Status, Warp
+from grader.engine.waiting import conclude_meetings
+
+_RESULT, _PREDICATE, _MEMBERS, _VALUE, _LANE, _CLAMP = range(6)
+
+
+class _Shuffle(IntEnum):
+    UP = 0
+    DOWN = 1
+    BFLY = 2
+    IDX = 3
+
+
+@handler
+def meet(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    members, value = operand(warp, op, _MEMBERS), operand(warp, op, _VALUE)
+    expected = 0
+    for lane in range(LANES):
+        if lanes >> lane & 1:
+            warp.members[lane] = members[lane] & ALL_LANES
+            warp.offered[lane] = value[lane]
+            expected |= members[lane]
+    if expected & warp.live & ~lanes:
+        suspend(warp, lanes)
+        warp.meeting |= lanes
+        conclude_meetings(machine, warp)
+    elif op.finish:
+        machine.lanes = lanes
+        call_handler(op.finish, machine, warp, op, lanes)
+    return Status.CONTINUE
+
+
+@handler
+def shuffle(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    while lanes:
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        distance, control = operand(warp, op, _LANE)[lane] & 31, operand(warp, op, _CLAMP)[lane]
+        segment = control >> 8 & 31
+        bound = lane & segment | control & 31 & ~segment
+        if op.mode == _Shuffle.UP:
+            source = lane - distance
+        elif op.mode == _Shuffle.DOWN:
+            source = lane + distance
+        elif op.mode == _Shuffle.BFLY:
+            source = lane ^ distance
+        else:
+            source = lane & segment | distance & ~segment
+        in_range = source >= bound if op.mode == _Shuffle.UP else source <= bound
+        if not in_range:
+            source = lane
+        operand(warp, op, _RESULT)[lane] = (
+            warp.offered[source] if machine.lanes >> source & 1 else POISON_WORD
+        )
+        operand(warp, op, _PREDICATE)[lane] = in_range
+    return Status.CONTINUE
+
+
+@handler
+def active_mask(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    broadcast(operand(warp, op, _RESULT), lanes, lanes)
+    return Status.CONTINUE
+
+
+def _results(statement: Statement) -> tuple[int, int]:
+    """The rows of `d` or `d|p`."""
+    first, *rest = statement.items(0) or (0,)
+    return statement.destination(first), statement.destination(rest[0]) if rest else fixed(Fixed.SINK)
+
+
+@decodes("bar", having=("warp",))
+def _syncwarp(statement: Statement) -> None:
+    statement.ignore("warp", "sync")
+    statement.emit(meet, fixed(Fixed.SINK), fixed(Fixed.SINK), statement.source(0))
+
+
+@decodes("shfl")
+def _shfl(statement: Statement) -> None:
+    statement.require("sync")
+    statement.require("b32")
+    mode = _Shuffle[statement.require("up", "down", "bfly", "idx").upper()]
+    value, lane, clamp, members = statement.sources(4)
+    statement.emit(meet, *_results(statement), members, value, lane, clamp, finish=shuffle, mode=mode)
+
+
+@decodes("activemask")
+def _activemask(statement: Statement) -> None:
+    statement.require("b32")
+    statement.emit(active_mask, statement.destination())

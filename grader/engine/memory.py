@@ -1,0 +1,105 @@
+"""Simulated memory: arrays, each in a window of its own."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader import limits
+from grader.engine.addresses import WINDOW_BITS, window_address
+from grader.engine.state import POISON_WORD, Mapping
+from grader.errors import Rejected
+from grader.report import Finding, Kind, Verdict
+
+Bytes = NDArray[np.uint8]
+
+
+def poisoned(size: int) -> Bytes:
+    return np.full(-(-size // 8), POISON_WORD, np.int64).view(np.uint8)[:size]
+
+
+def c_string(data: Bytes) -> bytes:
+    """Up to the first NUL. More than can ever be printed is not looked at."""
+    return data[: limits.OUTPUT_BYTES + 1].tobytes().partition(b"\0")[0]
+
+
+@dataclass(eq=False)
+class Region:
+    name: str
+    address: int
+    size: int
+    data: Bytes  # empty once it is released
+    element_size: int = 1
+    released: bool = False
+
+
+class AddressSpace:
+    """The host's memory or the device's. Released windows are reused last, to catch a use after free."""
+
+    def __init__(self, windows: range) -> None:
+        self.windows = windows
+        self.mappings = (Mapping * 32)()
+        self._regions: list[Region] = []
+        self._released: deque[int] = deque()
+
+    def allocate(self, size: int, name: str, element_size: int = 1, *, read_only: bool = False) -> Region:
+        return self.adopt(poisoned(size), name, element_size, read_only=read_only)
+
+    def adopt(self, data: Bytes, name: str, element_size: int = 1, *, read_only: bool = False) -> Region:
+        """Give an address to a contiguous array, without copying it."""
+        index = self._free_index()
+        region = Region(name, window_address(self.windows[index]), data.size, data, element_size)
+        self._regions[index : index + 1] = [region]
+        self.mappings[index] = Mapping(region.address, data.size, data.ctypes.data, read_only)
+        return region
+
+    def release(self, region: Region) -> None:
+        index = self._index(region.address)
+        self.mappings[index] = Mapping()
+        region.data, region.released = poisoned(0), True
+        self._released.append(index)
+
+    def find(self, address: int) -> Region | None:
+        """The array that `address` points into or near, even if that has been released."""
+        index = self._index(address)
+        return self._regions[index] if 0 <= index < len(self._regions) else None
+
+    def stored_on_line(self, region: Region) -> int | None:
+        """The last line of simulated code that stored into it."""
+        return self.mappings[self._index(region.address)].stored_on_line or None
+
+    def view(self, address: int, size: int) -> Bytes:
+        region = self.find(address)
+        if region is None or not 0 <= address - region.address <= region.data.size - size:
+            place = f"outside `{region.name}`" if region else "at an address that belongs to nothing"
+            message = f"A call was given {size:,} bytes {place}. Check its pointer and its size."
+            raise Rejected(Verdict.MEMORY_ERROR, Finding(kind=Kind.OUT_OF_BOUNDS, message=message))
+        return region.data[address - region.address :][:size]
+
+    def read(self, address: int, size: int) -> bytes:
+        return self.view(address, size).tobytes()
+
+    def write(self, address: int, data: bytes) -> None:
+        self.view(address, len(data))[:] = np.frombuffer(data, np.uint8)
+
+    def read_string(self, address: int) -> bytes:
+        self.view(address, 1)
+        region = self._regions[self._index(address)]
+        return c_string(region.data[address - region.address :])
+
+    def _index(self, address: int) -> int:
+        return (address >> WINDOW_BITS) - self.windows.start
+
+    def _free_index(self) -> int:
+        index = len(self._regions)
+        if index == len(self.windows):
+            if self._released:
+                return self._released.popleft()
+            message = (
+                f"More than {index:,} allocations are live at once. Allocate one array and divide it up."
+            )
+            raise Rejected(Verdict.MEMORY_ERROR, Finding(kind=Kind.LIMIT, message=message))
+        if index == len(self.mappings):
+            self.mappings = (Mapping * (2 * index))(*self.mappings)
+        return index

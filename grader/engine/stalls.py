@@ -1,0 +1,58 @@
+"""Telling the user why a run does not end."""
+
+from grader.engine.faults import blame, describe
+from grader.engine.processor import Processor
+from grader.engine.thread import Thread, lanes_in
+from grader.errors import Rejected
+from grader.report import Kind, Verdict
+
+
+class OutOfSteps(Rejected):
+    """The budget ran out. On a large case that says nothing against the code."""
+
+
+def out_of_steps(processor: Processor, budget: int) -> OutOfSteps:
+    slot, warp = processor.current()
+    if not warp.live:
+        slot, warp = next(processor.live_warps())
+    lane = next(lanes_in(warp.active or warp.live))
+    what = (
+        f"is still running after {budget:,} instructions. "
+        "Look for a loop that never ends: an index that does not advance, or a condition that is always true."
+    )
+    return OutOfSteps(Verdict.TIME_LIMIT, blame(Thread(processor, slot, warp, lane), Kind.LIMIT, what))
+
+
+def deadlock(processor: Processor) -> Rejected:
+    """For when every thread is blocked, or spins on a value that nothing is left to change."""
+    warps = list(processor.live_warps())
+    for slot, warp in warps:
+        if spinning := warp.live & ~warp.blocked:
+            what = "spins on a value that never changes: every other running thread is waiting too."
+            if processor.machine.next_block < processor.machine.grid_blocks:
+                what += (
+                    " Later blocks cannot start until these finish, so blocks must not wait for later ones."
+                    " Split the kernel in two, or use a cooperative launch."
+                )
+            thread = Thread(processor, slot, warp, next(lanes_in(spinning)))
+            return Rejected(Verdict.TIME_LIMIT, blame(thread, Kind.DEADLOCK, what))
+
+    slot, warp = next((pair for pair in warps if pair[1].meeting), warps[0])
+    thread = Thread(processor, slot, warp, next(lanes_in(warp.meeting or warp.live)))
+    if warp.meeting:
+        mask = warp.members[thread.lane]
+        awaited = [Thread(processor, slot, warp, lane) for lane in lanes_in(mask & warp.live)]
+        what = f"waits for the lanes in its mask, {mask:#010x}"
+        cure = "Every lane in the mask must make the same call, with the same mask."
+    else:
+        awaited = [Thread(processor, slot, each, lane) for each in slot.warps for lane in lanes_in(each.live)]
+        what = "waits at a barrier"
+        cure = "Every thread that a barrier counts must reach it."
+    other = next((each for each in awaited if each.pc != thread.pc), None)
+    if other is None:
+        return Rejected(Verdict.TIME_LIMIT, blame(thread, Kind.DEADLOCK, f"{what}, for ever. {cure}"))
+    what += (
+        f", but {describe(other.id)} waits {f'on line {other.line}' if other.line else 'elsewhere'}. {cure}"
+    )
+    finding = blame(thread, Kind.DEADLOCK, what).model_copy(update={"other_line": other.line})
+    return Rejected(Verdict.TIME_LIMIT, finding)

@@ -1,0 +1,1 @@
+"""The simulator backend: device operations, carried out by the PTX engine."""

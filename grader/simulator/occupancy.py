@@ -1,0 +1,25 @@
+"""How many blocks of a kernel fit on a multiprocessor."""
+
+from grader.device import REGISTERS_PER_SM, WARP_SIZE, Device
+from grader.operations import KernelResources
+from grader.ptx.syntax import align_up
+
+_REGISTER_UNIT = 256  # a warp's registers are given out in these
+_SHARED_UNIT = 128
+_SCHEDULERS = 4  # each has a quarter of the register file
+_RESERVED_SHARED = 1024  # for each block, from sm_80 on
+
+
+def blocks_per_sm(device: Device, kernel: KernelResources, threads: int, dynamic_shared: int) -> int:
+    if not 0 < threads <= kernel.max_threads:
+        return 0
+    warps = -(-threads // WARP_SIZE)
+    warp_registers = align_up(max(1, kernel.registers) * WARP_SIZE, _REGISTER_UNIT)
+    reserved = _RESERVED_SHARED if device.arch >= 80 else 0
+    shared = align_up(kernel.static_shared + dynamic_shared + reserved, _SHARED_UNIT)
+    return min(
+        device.blocks_per_sm,
+        device.threads_per_sm // WARP_SIZE // warps,
+        REGISTERS_PER_SM // _SCHEDULERS // warp_registers * _SCHEDULERS // warps,
+        device.shared_per_sm // max(1, shared),
+    )

@@ -2,8 +2,8 @@
 // Increments now collide only within a block, on the chip. Clearing and merging a copy costs
 // num_bins steps, so there are just enough blocks to fill the GPU and each strides over the input.
 
-constexpr int THREADS = 512;
-constexpr int BLOCKS_PER_SM = 4;
+constexpr int THREADS = 1024;
+constexpr int BLOCKS_PER_SM = 2;
 constexpr int MAX_BINS = 1024;
 
 __global__ void count(const int* input, int* histogram, int N, int num_bins) {

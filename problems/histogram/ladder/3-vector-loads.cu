@@ -2,8 +2,8 @@
 // With the atomics on the chip, the limit is the input: each thread waits for 4 bytes, counts them,
 // and only then asks for more. An int4 keeps four times as much in flight.
 
-constexpr int THREADS = 512;
-constexpr int BLOCKS_PER_SM = 4;
+constexpr int THREADS = 1024;
+constexpr int BLOCKS_PER_SM = 2;
 constexpr int MAX_BINS = 1024;
 
 __global__ void count(const int* input, int* histogram, int N, int num_bins) {

@@ -5,7 +5,7 @@
 
 constexpr int THREADS = 256;
 constexpr int WARPS = THREADS / 32;
-constexpr int LOADS = 8;  // float4s a thread
+constexpr int LOADS = 4;  // float4s a thread
 constexpr int TILE = THREADS * LOADS * 4;
 constexpr unsigned ALL_LANES = 0xffffffff;
 

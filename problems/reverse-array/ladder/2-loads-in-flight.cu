@@ -4,7 +4,7 @@
 // do the same job for every N.
 
 constexpr int THREADS = 256;
-constexpr int PAIRS = 4;  // a thread
+constexpr int PAIRS = 8;  // a thread
 constexpr int TILE = THREADS * PAIRS;
 
 __global__ void reverse(float* data, int N) {

@@ -5,9 +5,13 @@
 constexpr int TILE = 32;
 constexpr int BLOCK_ROWS = 8;
 
+__host__ __device__ int tiles(int length) {
+    return (length + TILE - 1) / TILE;
+}
+
 __global__ void transpose(const float* input, float* output, int rows, int cols) {
     __shared__ float tile[TILE][TILE + 1];
-    int top = blockIdx.y * TILE, left = blockIdx.x * TILE;
+    int top = blockIdx.x / tiles(cols) * TILE, left = blockIdx.x % tiles(cols) * TILE;
     int x = threadIdx.x;
 
 #pragma unroll
@@ -24,6 +28,6 @@ __global__ void transpose(const float* input, float* output, int rows, int cols)
 }
 
 extern "C" void solve(const float* input, float* output, int rows, int cols) {
-    dim3 grid((cols + TILE - 1) / TILE, (rows + TILE - 1) / TILE);
-    transpose<<<grid, dim3(TILE, BLOCK_ROWS)>>>(input, output, rows, cols);
+    int blocks = tiles(rows) * tiles(cols);  // in one dimension, because gridDim.y stops at 65,535
+    transpose<<<blocks, dim3(TILE, BLOCK_ROWS)>>>(input, output, rows, cols);
 }

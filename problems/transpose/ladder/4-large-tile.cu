@@ -4,12 +4,16 @@
 // Consecutive blocks go along the output's rows, and L2 joins the halves of those sectors.
 
 constexpr int TILE = 64;
-constexpr int BLOCK_ROWS = 8;
+constexpr int BLOCK_ROWS = 16;
 constexpr int LOADS = TILE / BLOCK_ROWS;  // a thread
+
+__host__ __device__ int tiles(int length) {
+    return (length + TILE - 1) / TILE;
+}
 
 __global__ void transpose(const float* input, float* output, int rows, int cols) {
     __shared__ float tile[TILE][TILE + 1];
-    int top = blockIdx.x * TILE, left = blockIdx.y * TILE;
+    int top = blockIdx.x % tiles(rows) * TILE, left = blockIdx.x / tiles(rows) * TILE;
     int x = threadIdx.x;
 
     float values[LOADS];
@@ -29,6 +33,6 @@ __global__ void transpose(const float* input, float* output, int rows, int cols)
 }
 
 extern "C" void solve(const float* input, float* output, int rows, int cols) {
-    dim3 grid((rows + TILE - 1) / TILE, (cols + TILE - 1) / TILE);
-    transpose<<<grid, dim3(TILE, BLOCK_ROWS)>>>(input, output, rows, cols);
+    int blocks = tiles(rows) * tiles(cols);  // in one dimension, because gridDim.y stops at 65,535
+    transpose<<<blocks, dim3(TILE, BLOCK_ROWS)>>>(input, output, rows, cols);
 }

@@ -1,0 +1,138 @@
+// Run every level in one launch.
+// On a deep graph a level is over in microseconds, and the time goes on launching it and reading
+// its size back. Here the loop over levels moves into the kernel, with a barrier across the grid.
+// That is safe only if all blocks are resident at once, which a cooperative launch guarantees.
+
+constexpr int THREADS = 512;
+constexpr int WARPS = THREADS / 32;
+constexpr int BLOCKS_PER_SM = 2;
+constexpr int BATCH = 4;  // edges that a lane has in flight
+constexpr int UNVISITED = -1;
+constexpr int NONE = -1;
+constexpr unsigned ALL_LANES = 0xffffffff;
+
+// An atomic load, for a word that other threads may be changing.
+__device__ int peek(const int* address) {
+    int value;
+    asm volatile("ld.relaxed.gpu.s32 %0, [%1];" : "=r"(value) : "l"(address) : "memory");
+    return value;
+}
+
+__device__ int warp_scan(int value) {
+    int lane = threadIdx.x % 32;
+    for (int reach = 1; reach < 32; reach *= 2) {
+        int earlier = __shfl_up_sync(ALL_LANES, value, reach);
+        if (lane >= reach) value += earlier;
+    }
+    return value;
+}
+
+// The first lane whose `end` is beyond `e`, by binary search.
+__device__ int owner_of(int e, int end) {
+    int owner = 0;
+    for (int step = 16; step > 0; step /= 2) {
+        if (__shfl_sync(ALL_LANES, end, owner + step - 1) <= e) owner += step;
+    }
+    return owner;
+}
+
+// Claims the unvisited among a warp's neighbours, and appends them all with one atomic add.
+__device__ void visit(const int (&neighbours)[BATCH], int* dist, int level, int* next,
+                      int* next_size) {
+    int seen[BATCH], claimed = 0;
+    for (int k = 0; k < BATCH; k++) {
+        seen[k] = neighbours[k] == NONE ? 0 : peek(dist + neighbours[k]);  // cheaper than a swap
+    }
+    for (int k = 0; k < BATCH; k++) {
+        if (seen[k] == UNVISITED) seen[k] = atomicCAS(dist + neighbours[k], UNVISITED, level);
+    }
+    for (int k = 0; k < BATCH; k++) claimed += seen[k] == UNVISITED;
+
+    int through = warp_scan(claimed), slot = 0;
+    if (threadIdx.x % 32 == 31 && through > 0) slot = atomicAdd(next_size, through);
+    slot = __shfl_sync(ALL_LANES, slot, 31) + through - claimed;
+    for (int k = 0; k < BATCH; k++) {
+        if (seen[k] == UNVISITED) next[slot++] = neighbours[k];
+    }
+}
+
+// The grid expands one frontier. The next one follows it in the queue.
+__device__ void expand(const int* row_ptr, const int* col_idx, int* dist, int* frontier, int size,
+                       int* next_size, int level) {
+    int lane = threadIdx.x % 32;
+    int warp = threadIdx.x / 32 * gridDim.x + blockIdx.x, warps = WARPS * gridDim.x;
+    int share = min((size + warps - 1) / warps, 32);  // a small frontier is spread over all warps
+
+    for (int base = warp * share; base < size; base += warps * share) {
+        int last = 0, degree = 0;
+        if (lane < share && base + lane < size) {
+            int v = frontier[base + lane];
+            last = row_ptr[v + 1];
+            degree = last - row_ptr[v];
+        }
+        int end = warp_scan(degree);  // of this lane's edges, in the warp's joint list
+        int edges = __shfl_sync(ALL_LANES, end, 31);
+
+        for (int done = 0; done < edges; done += 32 * BATCH) {
+            int neighbours[BATCH];
+#pragma unroll
+            for (int k = 0; k < BATCH; k++) {
+                int e = done + 32 * k + lane;
+                int shift = __shfl_sync(ALL_LANES, last - end, owner_of(e, end));
+                neighbours[k] = e < edges ? col_idx[e + shift] : NONE;
+            }
+            visit(neighbours, dist, level, frontier + size, next_size);
+        }
+    }
+}
+
+// What cooperative groups' grid.sync() does. The counter only rises, so it needs no reset.
+__device__ void grid_barrier(int* arrivals, int round) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        __threadfence();  // release this block's writes
+        atomicAdd(arrivals, 1);
+        while (peek(arrivals) < round * gridDim.x) {}
+        __threadfence();  // acquire the other blocks'
+    }
+    __syncthreads();
+}
+
+__global__ void start(int* dist, int* queue, int source) {
+    dist[source] = 0;
+    queue[0] = source;
+}
+
+__global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
+search(const int* row_ptr, const int* col_idx, int* dist, int* queue, int* sizes, int* arrivals) {
+    int* frontier = queue;
+    for (int level = 1, size = 1; size > 0; level++) {
+        expand(row_ptr, col_idx, dist, frontier, size, sizes + level, level);
+        grid_barrier(arrivals, level);
+        frontier += size;
+        size = sizes[level];  // a word for each level: faster blocks are already counting the next
+    }
+}
+
+extern "C" void solve(const int* row_ptr, const int* col_idx, int* dist, int num_vertices,
+                      int num_edges, int source) {
+    int sms;
+    cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);
+
+    int *queue, *sizes, *arrivals;  // sizes[level] counts the vertices at that distance
+    cudaMalloc(&queue, num_vertices * sizeof(int));
+    cudaMalloc(&sizes, (num_vertices + 1) * sizeof(int));
+    cudaMalloc(&arrivals, sizeof(int));
+    cudaMemset(sizes, 0, (num_vertices + 1) * sizeof(int));
+    cudaMemset(arrivals, 0, sizeof(int));
+    cudaMemset(dist, 0xff, num_vertices * sizeof(int));  // all bits set is UNVISITED
+    start<<<1, 1>>>(dist, queue, source);
+
+    int blocks = min((num_vertices + THREADS - 1) / THREADS, sms * BLOCKS_PER_SM);
+    void* arguments[] = {&row_ptr, &col_idx, &dist, &queue, &sizes, &arrivals};
+    cudaLaunchCooperativeKernel((void*)search, blocks, THREADS, arguments);
+
+    cudaFree(queue);
+    cudaFree(sizes);
+    cudaFree(arrivals);
+}

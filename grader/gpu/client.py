@@ -1,0 +1,201 @@
+"""The GPU, as the rest of the grader sees it."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+from grader import limits
+from grader.compiler.compiled import Compiled
+from grader.errors import JudgeError, Rejected
+from grader.gpu.availability import (
+    Availability,
+    Survey,
+    Unusable,
+    Usable,
+    broken_wheels,
+    diagnose,
+    failed_self_test,
+    look,
+)
+from grader.gpu.dispatcher import Dispatcher
+from grader.gpu.messages import (
+    SOLVE_STEP,
+    CompiledRung,
+    Grade,
+    Reference,
+    RungTime,
+    RungTimes,
+    SelfTest,
+    Setup,
+    TimeRungs,
+)
+from grader.gpu.references import References, fastest
+from grader.isolation import ChildFailed, Failure
+from grader.isolation.child_link import OnEvent
+from grader.problem import Problem
+from grader.report import Finding, Kind, Mode, Outcome, Progress, Verdict
+
+CompileRung = Callable[[str], Compiled]
+
+START_SECONDS = 120
+# Well past a job's own limits, since the oracle may have a large mismatch to explain.
+GRADE_SECONDS = 2 * limits.GPU_JOB_SECONDS + 120
+RANK_SECONDS = 600
+
+
+def _ask_driver() -> Unusable | Usable:
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "CUPY_CACHE_DIR": "/"}
+    command = [sys.executable, "-P", "-m", "grader.gpu.survey"]
+    try:
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=START_SECONDS)
+    except subprocess.TimeoutExpired:
+        return failed_self_test(f"the driver did not answer within {START_SECONDS} s.")
+    if done.returncode:
+        return broken_wheels(done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}")
+    return diagnose(Survey.model_validate_json(done.stdout))
+
+
+@dataclass(frozen=True)
+class _Running:
+    dispatcher: Dispatcher
+    setup: Setup
+    references: References
+
+
+class Gpu:
+    """The first GPU that CUDA_VISIBLE_DEVICES leaves. Any number of threads may share it."""
+
+    role = "grader.gpu.job"
+
+    def __init__(self) -> None:
+        self._dispatcher: Dispatcher | None = None
+        self._running: _Running | None = None
+        self._choosing = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def start(self, on_progress: OnEvent | None = None) -> Availability:
+        """Call it once. Unless the answer is `Usable`, nothing is left running."""
+        if plain := look():
+            return plain
+        if on_progress:
+            on_progress(Progress(stage="warm_up", message="Testing the GPU"))
+        found = _ask_driver()
+        if isinstance(found, Unusable):
+            return found
+        dispatcher = self._dispatcher = Dispatcher(self.role, found.uuid)
+        try:
+            dispatcher.start(on_progress)
+            setup = dispatcher.run(SelfTest(setup=Setup(device=found.device)), Setup, START_SECONDS, None)
+        except JudgeError as error:
+            self.close()
+            return failed_self_test(str(error))
+        self._running = _Running(dispatcher, setup, References(found))
+        return found
+
+    def close(self) -> None:
+        if self._dispatcher:
+            self._dispatcher.close()
+
+    def run(
+        self,
+        problem: Problem,
+        submission: Compiled,
+        compile_rung: CompileRung,
+        *,
+        seed: int,
+        mode: Mode,
+        on_progress: OnEvent | None = None,
+    ) -> Outcome:
+        """Code must be assembled for this GPU. Raises JudgeError or ProblemError for others' faults."""
+        reference = self.reference(problem, compile_rung, on_progress) if mode is Mode.SUBMIT else None
+        job = Grade(
+            setup=self._started.setup,
+            problem=problem,
+            submission=submission,
+            reference=reference,
+            seed=seed,
+            mode=mode,
+        )
+        try:
+            return self._started.dispatcher.run(job, Outcome, GRADE_SECONDS, on_progress)
+        except Rejected as rejected:
+            return Outcome(verdict=rejected.verdict, findings=rejected.findings)
+        except ChildFailed as failed:
+            if failed.failure is not Failure.TIMEOUT or failed.step != SOLVE_STEP:
+                raise
+            message = (
+                f"One run of `solve` was still going after {limits.GPU_JOB_SECONDS} s. "
+                "Make fewer CUDA calls, and print less."
+            )
+            return Outcome(verdict=Verdict.TIME_LIMIT, findings=[Finding(kind=Kind.LIMIT, message=message)])
+
+    def reference(
+        self, problem: Problem, compile_rung: CompileRung, on_progress: OnEvent | None = None
+    ) -> Reference | None:
+        """The fastest rung on this GPU, found on first use. None for a problem with no ladder."""
+        if not problem.ladder:
+            return None
+        references = self._started.references
+        if known := references.get(problem):
+            return known
+        with self._choosing:
+            if known := references.get(problem):
+                return known
+            rungs, times = self.time_rungs(problem, compile_rung, on_progress, drop_slow=True)
+            best = fastest(problem, times.rungs)
+            reference = Reference(
+                rung=rungs[best.name], times_us=best.times_us, tariff=times.tariff, kernels=times.kernels
+            )
+            references.put(problem, reference, lasting=not times.disturbed)
+            return reference
+
+    def time_rungs(
+        self,
+        problem: Problem,
+        compile_rung: CompileRung,
+        on_progress: OnEvent | None = None,
+        *,
+        drop_slow: bool,
+    ) -> tuple[dict[str, CompiledRung], RungTimes]:
+        """The rungs that compile for this GPU, by name, and the time or the failure of every rung."""
+        setup = self._started.setup
+        compiled: dict[str, CompiledRung] = {}
+        results: list[RungTime] = []
+        for rung in reversed(problem.ladder):
+            if rung.needs > setup.device.arch:
+                results.append(RungTime(name=rung.name, failure=f"It needs sm_{rung.needs}."))
+                continue
+            try:
+                compiled[rung.name] = CompiledRung(name=rung.name, compiled=compile_rung(rung.source))
+            except Rejected as rejected:
+                results.append(RungTime(name=rung.name, failure=str(rejected)))
+        pending, disturbed = list(compiled.values()), False
+        while True:  # a rung that hangs or faults ends its child, and the rest get another
+            job = TimeRungs(setup=setup, problem=problem, rungs=pending, drop_slow=drop_slow)
+            times = self._started.dispatcher.run(job, RungTimes, RANK_SECONDS, on_progress)
+            results += times.rungs
+            disturbed |= times.disturbed
+            setup = setup.model_copy(update={"kernels": times.kernels})
+            if not (pending := pending[max(len(times.rungs), 1) :]):
+                return compiled, times.model_copy(update={"rungs": results, "disturbed": disturbed})
+
+    @property
+    def _started(self) -> _Running:
+        if self._running is None:
+            raise JudgeError("The GPU has not been started.")
+        return self._running
+
+
+def probe() -> Availability:
+    """Whether this machine can grade on a GPU. Nothing is left running."""
+    with Gpu() as gpu:
+        return gpu.start()

@@ -1,0 +1,177 @@
+"""A submission's job: check every case, then time it against the reference."""
+
+import hashlib
+import time
+from typing import Literal
+
+from grader import limits
+from grader.checking import Case, Oracle, Tier, Trial
+from grader.errors import JudgeError, Rejected
+from grader.gpu import scoring
+from grader.gpu.backend import Style
+from grader.gpu.contender import Contender
+from grader.gpu.messages import Grade, Reference
+from grader.gpu.pace import Pace
+from grader.gpu.session import Session
+from grader.gpu.stopping import take_turns
+from grader.isolation import Emit
+from grader.printing import Printout
+from grader.report import (
+    CaseResult,
+    Counterexample,
+    Finding,
+    Kind,
+    Mode,
+    Outcome,
+    Progress,
+    Severity,
+    TimedCase,
+    Timing,
+    Usage,
+    Verdict,
+)
+
+
+def run_seed(seed: int, runner: str, round_number: int) -> int:
+    """No two timed runs share their inputs, whoever runs them."""
+    digest = hashlib.blake2b(f"{seed}/{runner}/{round_number}".encode(), digest_size=6).digest()
+    return int.from_bytes(digest)
+
+
+class Grading:
+    def __init__(self, session: Session, job: Grade, emit: Emit) -> None:
+        self._session = session
+        self._job = job
+        self._emit = emit
+        self._oracle = Oracle(job.problem)
+        self._submission = Contender(session, job.submission, emit)
+        self._reference = Contender(session, job.reference.rung.compiled, emit) if job.reference else None
+        self._ends = time.monotonic() + limits.GPU_JOB_SECONDS
+        self._trial: Trial  # the submission's latest
+        self._pace = Pace()
+        self._printout = Printout()
+        self._passed: list[Case] = []
+        self._results: list[CaseResult] = []
+        self._warnings: dict[tuple[Kind, int | None], Finding] = {}
+        self._usage: Usage | None = None
+        self._timed: list[TimedCase] = []
+        self._shares_lost: list[float] = []
+
+    def outcome(self) -> Outcome:
+        cases = self._cases()
+        for index, case in enumerate(cases):
+            self._announce(case, cases)
+            self._trial = Trial(self._oracle, case, self._job.seed)
+            try:
+                self._check()
+                if case.tier is Tier.TIMED and self._job.reference:
+                    self._time(case, self._job.reference)
+            except Rejected as rejected:
+                if self._is_only_slow(case, rejected):
+                    return self._stopped_short(cases[index:], rejected)
+                self._results.append(self._trial.result("gpu", "failed"))
+                return self._ending(rejected.verdict, rejected.findings, rejected.counterexample)
+            self._passed.append(case)
+            self._results.append(Trial(self._oracle, case, self._job.seed).result("gpu", "passed"))
+        return self._ending(Verdict.ACCEPTED, [], timing=self._timing(complete=True))
+
+    def _cases(self) -> list[Case]:
+        if self._job.mode is Mode.RUN:
+            return self._oracle.small_cases
+        return self._oracle.cases + self._oracle.timed_cases(self._session.memory.available())
+
+    def _announce(self, case: Case, cases: list[Case]) -> None:
+        timed = case.tier is Tier.TIMED
+        alike = [each for each in cases if (each.tier is Tier.TIMED) == timed]
+        message = f"{'Timing' if timed else 'Checking'} {case.name} on the GPU"
+        stage: Literal["time", "check"] = "time" if timed else "check"
+        self._emit(Progress(stage=stage, message=message, done=alike.index(case), total=len(alike)))
+
+    def _check(self) -> None:
+        """The run that shows its output and names a fault's line. On a timed case it is the warm-up too."""
+        if time.monotonic() > self._ends:
+            message = (
+                f"The cases before {self._trial.case.name} used up the {limits.GPU_JOB_SECONDS} s of a job."
+            )
+            raise Rejected(Verdict.TIME_LIMIT, Finding(kind=Kind.LIMIT, message=message))
+        result = self._submission.run(
+            self._trial, Style.STEPPED, printout=self._printout, passed=self._passed
+        )
+        self._pace.record(self._oracle.size_in_bytes(self._trial.case), sum(result.stretches_us) / 1e6)
+        self._usage = result.usage
+        for warning in result.warnings:
+            self._warnings.setdefault((warning.kind, warning.line), warning)
+
+    def _time(self, case: Case, reference: Reference) -> None:
+        def submission_us(round_number: int) -> float:
+            self._trial = Trial(self._oracle, case, run_seed(self._job.seed, "submission", round_number))
+            return self._submission.run(self._trial, Style.TIMED, passed=self._passed).time_us(
+                reference.tariff
+            )
+
+        def reference_us(round_number: int) -> float:
+            assert self._reference
+            trial = Trial(self._oracle, case, run_seed(self._job.seed, "reference", round_number))
+            try:
+                # Its answers were checked when it was chosen.
+                return self._reference.run(trial, Style.TIMED, check=False).time_us(reference.tariff)
+            except Rejected as rejected:
+                raise JudgeError(
+                    f"The reference, {reference.rung.name}, failed on {case.name}: {rejected}"
+                ) from None
+
+        if not self._shares_lost:
+            self._shares_lost.append(self._session.instruments.share_lost())
+        times, reference_times = take_turns([submission_us, reference_us])
+        self._shares_lost.append(self._session.instruments.share_lost())
+        self._timed.append(scoring.timed_case(case.name, case.sizes, times, reference_times))
+
+    def _is_only_slow(self, case: Case, rejected: Rejected) -> bool:
+        if rejected.verdict is not Verdict.TIME_LIMIT or case.tier is Tier.SMALL:
+            return False
+        return self._session.is_healthy() or self._pace.could_be_slow(self._oracle.size_in_bytes(case))
+
+    def _stopped_short(self, left: list[Case], rejected: Rejected) -> Outcome:
+        self._results += [
+            Trial(self._oracle, case, self._job.seed).result("gpu", "unchecked") for case in left
+        ]
+        scope = "The speed covers the smaller timed cases only" if self._timed else "Nothing was timed"
+        message = (
+            f"The code is right up to {self._passed[-1].name}, but too slow for {left[0].name}, "
+            f"so grading stopped there. {scope}. {rejected.findings[0].message}"
+        )
+        notice = Finding(
+            kind=Kind.UNCHECKED, severity=Severity.WARNING, line=rejected.findings[0].line, message=message
+        )
+        return self._ending(Verdict.ACCEPTED, [notice], timing=self._timing(complete=False))
+
+    def _timing(self, *, complete: bool) -> Timing | None:
+        reference = self._job.reference
+        if not self._timed or reference is None:
+            return None
+        return Timing(
+            speed=scoring.speed(self._timed),
+            cases=self._timed,
+            reference=reference.rung.name,
+            complete=complete,
+            disturbed=scoring.was_shared(self._shares_lost)
+            or scoring.reference_was_slow(self._timed, reference.times_us),
+        )
+
+    def _ending(
+        self,
+        verdict: Verdict,
+        findings: list[Finding],
+        counterexample: Counterexample | None = None,
+        timing: Timing | None = None,
+    ) -> Outcome:
+        known = {(finding.kind, finding.line) for finding in findings}
+        return Outcome(
+            verdict=verdict,
+            findings=findings + [warning for key, warning in self._warnings.items() if key not in known],
+            cases=self._results,
+            counterexample=counterexample,
+            output=self._printout.text,
+            usage=self._usage,
+            timing=timing,
+        )

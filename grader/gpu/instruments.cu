@@ -1,0 +1,63 @@
+// The grader's own kernels: what it needs round a submission to time it and to see where it wrote.
+
+typedef unsigned long long u64;
+
+__device__ u64 now_ns() {
+    u64 ns;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
+    return ns;
+}
+
+extern "C" __global__ void nothing() {}
+
+// Reading, unlike writing, leaves L2 with no dirty lines for the timed kernel to write back.
+extern "C" __global__ void flush_l2(uint4* zeros, u64 count) {
+    unsigned bits = 0;
+    for (u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
+        uint4 value = zeros[i];
+        bits |= value.x | value.y | value.z | value.w;
+    }
+    if (bits) zeros->x = 0;  // keeps the loads alive
+}
+
+// Holds the stream until the host has queued the whole measurement, so that the host's pace is no part
+// of it. It opens by itself in the end, since the host may be stuck behind a full queue.
+extern "C" __global__ void gate(const volatile u64* admitted, u64 ticket, u64 patience_ns) {
+    u64 start = now_ns();
+    while (*admitted < ticket && now_ns() - start < patience_ns) {}
+}
+
+// Watches the clock. It jumps only while the GPU is running another process.
+extern "C" __global__ void listen(u64* lost_ns, u64 duration_ns, u64 shortest_jump_ns) {
+    u64 start = now_ns(), last = start, lost = 0;
+    while (last - start < duration_ns) {
+        u64 now = now_ns();
+        if (now - last >= shortest_jump_ns) lost += now - last;
+        last = now;
+    }
+    *lost_ns = lost;
+}
+
+extern "C" __global__ void poison(uint4* memory, u64 count, u64 word) {
+    for (u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+        memory[i] = make_uint4(word, word, word, word);
+}
+
+// One thread a byte, over the band before an array and then the band after it.
+__device__ long long guard_offset(u64 size, u64 band) {
+    u64 i = blockIdx.x * blockDim.x + threadIdx.x;
+    return i < band ? i - band : size + (i - band);
+}
+
+__device__ unsigned char guard_byte(u64 word, long long offset) { return word >> 8 * (offset & 3); }
+
+extern "C" __global__ void paint_guards(unsigned char* array, u64 size, u64 band, u64 word) {
+    long long offset = guard_offset(size, band);
+    array[offset] = guard_byte(word, offset);
+}
+
+// Lowers `first` to the lowest address that has changed.
+extern "C" __global__ void inspect_guards(const unsigned char* array, u64 size, u64 band, u64 word, u64* first) {
+    long long offset = guard_offset(size, band);
+    if (array[offset] != guard_byte(word, offset)) atomicMin(first, (u64)(array + offset));
+}

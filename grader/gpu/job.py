@@ -1,0 +1,71 @@
+"""The role of the GPU's warm parent, which loads CuPy but leaves CUDA itself to its children."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.engine.native import library
+from grader.errors import JudgeError
+from grader.gpu.cuda import CUDA_ERRORS, cupy
+from grader.gpu.grading import Grading
+from grader.gpu.kernel_cache import KernelCache
+from grader.gpu.messages import Grade, Request, SelfTest, Setup, TimeRungs
+from grader.gpu.ranking import Ranking
+from grader.gpu.self_test import self_test
+from grader.gpu.session import Session
+from grader.isolation import Emit, Policy, python_installation
+from grader.limits import GIB
+from grader.report import Model
+
+# A wrong answer on a timed case is explained from copies on the host, some in float64.
+MEMORY_BYTES = 12 * GIB
+
+_cache = KernelCache()
+_session: Session | None = None
+
+
+def warm(emit: Emit) -> None:
+    library.load()
+    _cache.install()
+    # Both search for files in ways that a confined child cannot.
+    cupy.cuda.nvrtc.getVersion()
+    cupy._core.core.assemble_cupy_compiler_options(())
+
+
+def policy() -> Policy:
+    options = cupy._core.core.assemble_cupy_compiler_options(())
+    headers = [Path(option.removeprefix("-I")) for option in options if option.startswith("-I")]
+    return Policy(readable=[*python_installation(), *headers], memory_bytes=MEMORY_BYTES, gpu=True)
+
+
+@contextmanager
+def on_the_gpu(setup: Setup) -> Iterator[Session]:
+    """This child's session. A CUDA error that gets this far was no kernel's fault, so it is ours."""
+    global _session
+    _cache.kernels.update(setup.kernels)
+    try:
+        _session = _session or Session(setup.device)
+        with _session.output, _session.errors:
+            yield _session
+    except cupy.cuda.memory.OutOfMemoryError as error:
+        raise JudgeError("The GPU ran out of memory. See in `nvidia-smi` what else is using it.") from error
+    except (*CUDA_ERRORS, cupy.cuda.compiler.CompileException) as error:
+        raise JudgeError(f"CUDA failed: {str(error)[:1000]}") from error
+
+
+def prepare(setup: Setup) -> None:
+    with on_the_gpu(setup) as session:
+        self_test(session)
+
+
+def handle(request: Request, emit: Emit) -> Model:
+    with on_the_gpu(request.setup) as session:
+        match request:
+            case SelfTest():
+                self_test(session)
+                return Setup(device=session.device, kernels=_cache.kernels)
+            case TimeRungs():
+                return Ranking(session, request, emit).times(_cache.kernels)
+            case Grade():
+                _cache.kernels.update(request.reference.kernels if request.reference else {})
+                return Grading(session, request, emit).outcome()

@@ -1,0 +1,134 @@
+"""Telling a `solve` that works out the answer on the host from one that only looks at results there.
+
+The answer came from the host if three things happened in this order: the host read back the problem's data
+whole, it spent an instruction or more on each element, and it sent something to the device that no kernel
+then worked out for itself. Each doubt goes to the submission: host work is charged in the timing anyway.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from grader.device import WARP_SIZE
+from grader.host.allocations import Allocation, Origin
+from grader.limits import MIB
+from grader.report import Finding, Kind
+
+# On smaller cases, partial results can outnumber the elements.
+SMALLEST_JUDGED_ELEMENTS = 4096
+# Partial results are few if they fit in this many bytes, or in this share of the largest array.
+FEW_BYTES = 4 * MIB
+FEW_SHARE = 8
+
+_SAMPLE_BYTES = 256
+
+
+class _Coverage:
+    """How much of each allocation some transfers have covered. Repeating one adds nothing."""
+
+    def __init__(self) -> None:
+        self._longest: dict[tuple[Allocation, int], int] = {}
+        self.bytes: dict[Allocation, int] = {}
+
+    def add(self, allocation: Allocation, address: int, size: int) -> int:
+        """Returns the number of bytes that are new."""
+        new = size - self._longest.get((allocation, address), 0)
+        if new <= 0:
+            return 0
+        self._longest[allocation, address] = size
+        before = self.bytes.get(allocation, 0)
+        self.bytes[allocation] = min(before + new, allocation.buffer.size)
+        return self.bytes[allocation] - before
+
+
+@dataclass(frozen=True)
+class _Moment:
+    line: int | None
+    instructions: int
+
+
+class HostCompute:
+    """Watches one run's traffic. `instructions` is always the host thread's count so far."""
+
+    def __init__(self, arrays: Sequence[Allocation]) -> None:
+        buffers = [each.buffer for each in arrays]
+        self._largest_bytes = max((each.size for each in buffers), default=0)
+        self._elements = max((each.size // each.element_size for each in buffers), default=0)
+        self._inputs = max(len(buffers) - 1, 1)
+        # Partial results come by the warp or the block, so only a ragged size marks a copy of an array.
+        self._ragged_sizes = {each.size for each in buffers if each.size // each.element_size % WARP_SIZE}
+        self._read = _Coverage()
+        self._scratch_bytes_read = 0
+        self._read_whole: set[Allocation] = set()
+        self._samples: dict[Allocation, bytes] = {}
+        self._has_data: _Moment | None = None
+        self._launched = False
+        self._sent: _Moment | None = None
+        self._uploaded = _Coverage()
+        self._wrote_an_argument = False
+        self._kernel_took_over = False
+
+    def read_back(
+        self, allocation: Allocation, address: int, data: bytes, line: int | None, instructions: int
+    ) -> None:
+        if self._elements < SMALLEST_JUDGED_ELEMENTS or not (
+            new := self._read.add(allocation, address, len(data))
+        ):
+            return
+        covered, many_partials = self._read.bytes[allocation], False
+        if allocation.origin is Origin.ARGUMENT:
+            whole = 2 * covered >= allocation.buffer.size and covered > _SAMPLE_BYTES
+        else:
+            self._scratch_bytes_read += new
+            many_partials = self._scratch_bytes_read > max(FEW_BYTES, self._largest_bytes // FEW_SHARE)
+            whole = many_partials or (covered in self._ragged_sizes and covered > _SAMPLE_BYTES)
+        if not whole:
+            return
+        self._read_whole.add(allocation)
+        if len(data) >= _SAMPLE_BYTES:
+            self._samples[allocation] = data[:_SAMPLE_BYTES]
+        if self._has_data is None and (many_partials or len(self._read_whole) >= self._inputs):
+            self._has_data = _Moment(line, instructions)
+
+    def upload(
+        self, allocation: Allocation, address: int, data: bytes, line: int | None, instructions: int
+    ) -> None:
+        if self._has_data is None:
+            return
+        if any(data.startswith(sample) for sample in self._samples.values()):
+            # The data only passed through the host, to be padded perhaps: a kernel may take over from here.
+            self._read_whole.add(allocation)
+        elif self._has_worked(instructions) or not self._launched:
+            self._sent = _Moment(line, instructions)
+            self._uploaded.add(allocation, address, len(data))
+            if allocation.origin is Origin.ARGUMENT:
+                self._wrote_an_argument |= 2 * self._uploaded.bytes[allocation] >= self._largest_bytes
+
+    def launch(self, threads: int, handed: Iterable[Allocation], line: int | None, instructions: int) -> None:
+        self._launched = True
+        if self._has_data is None:
+            return
+        if threads > WARP_SIZE and not self._read_whole.isdisjoint(handed):
+            self._kernel_took_over = True
+        elif self._has_worked(instructions):
+            self._sent = self._sent or _Moment(line, instructions)
+
+    def _has_worked(self, instructions: int) -> bool:
+        return self._has_data is not None and instructions - self._has_data.instructions >= self._elements
+
+    def finding(self) -> Finding | None:
+        if self._has_data is None or self._sent is None:
+            return None
+        if self._launched and not self._has_worked(self._sent.instructions):
+            return None
+        if self._kernel_took_over and not self._wrote_an_argument:
+            return None
+        labels = sorted({each.label for each in self._read_whole & self._read.bytes.keys()})
+        kernels = "" if self._launched else ", without launching a kernel"
+        message = (
+            f"`solve` copies {' and '.join(labels[:3])} to the host, works through the data there and sends "
+            f"the result back{kernels}. That is the sequential code again: do the work in a kernel. "
+            "Finishing a few partial results on the host is fine, such as one for each block."
+        )
+        return Finding(
+            kind=Kind.HOST_COMPUTE, line=self._has_data.line, other_line=self._sent.line, message=message
+        )

@@ -1,0 +1,45 @@
+"""Running `solve` against a backend."""
+
+from collections.abc import Sequence
+
+from grader.engine.executable import Executable
+from grader.errors import Rejected
+from grader.host.api import copies, device, launches, libc, memory, streams
+from grader.host.run import Run
+from grader.host.runtime import Runtime
+from grader.operations import Backend, Buffer
+from grader.printing import Printout
+from grader.report import Usage, Verdict
+
+HANDLERS = (
+    copies.HANDLERS | device.HANDLERS | launches.HANDLERS | libc.HANDLERS | memory.HANDLERS | streams.HANDLERS
+)
+
+
+def run_solve(
+    executable: Executable,
+    entry: str,
+    arguments: Sequence[Buffer | int | float],
+    backend: Backend,
+    printout: Printout,
+) -> Run:
+    """Run `solve` once, with fresh host globals. Raises `Rejected`.
+
+    The caller waits for the backend's last operations, and passes any failure from then on through
+    `Run.explain`. Scratch that `solve` did not free is left to the backend.
+    """
+    runtime = Runtime(executable, [each for each in arguments if isinstance(each, Buffer)], backend, printout)
+    values = [each.address if isinstance(each, Buffer) else each for each in arguments]
+    try:
+        runtime.run(entry, values, HANDLERS)
+    except Rejected as rejected:
+        raise runtime.diagnostics.suspicions.explain(rejected) from None
+    if finding := runtime.traffic.host_compute.finding():
+        raise Rejected(Verdict.WRONG_ANSWER, finding)
+    usage = Usage(
+        launches=runtime.traffic.launches,
+        read_backs=runtime.traffic.read_backs,
+        peak_scratch_bytes=runtime.peak_scratch_bytes,
+        host_instructions=runtime.instructions,
+    )
+    return Run(usage, runtime.diagnostics.warnings, runtime.diagnostics.suspicions)

@@ -77,7 +77,7 @@ GRAPHS = {
 POWER_LAW, BAND = "power-law degrees", "a long band"
 PERIOD = 4096
 DEGREES = np.ceil(4400 / (np.arange(PERIOD) * 1237 % PERIOD + 1) ** 0.95).astype("int32")
-BAND_DEGREE, BAND_GROUP, BAND_WIDTHS = 8, 1000, 70
+BAND_DEGREE, BAND_GROUP, BAND_WIDTHS = 4, 1000, 100
 
 
 def graph_case(label, vertices):
@@ -105,7 +105,7 @@ def large_cases():
 
 def timed_cases(scale):
     periods = max(2, int(384 * scale))
-    length = max(2, int(2000 * scale)) * BAND_GROUP
+    length = max(2, int(6000 * scale)) * BAND_GROUP
     return [
         Case(POWER_LAW, num_vertices=periods * PERIOD, num_edges=periods * int(DEGREES.sum()), source=0),
         Case(BAND, num_vertices=length, num_edges=length * BAND_DEGREE, source=0),

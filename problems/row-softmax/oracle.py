@@ -39,8 +39,8 @@ def large_cases():
 
 
 def timed_cases(scale):
-    shapes = [(400_003, 128), (12_500, 4096), (1601, 32_000)]
-    return [Case(rows=max(2, int(rows * scale)), cols=cols) for rows, cols in shapes]
+    shapes = [("", 400_003, 128), ("", 12_500, 4096), ("far apart", 48, 1_000_003)]
+    return [Case(label, rows=max(2, int(rows * scale)), cols=cols) for label, rows, cols in shapes]
 
 
 def inputs(case, draw):
@@ -61,10 +61,12 @@ def expected(case, given, xp):
     y = xp.subtract(given.input, given.input.max(axis=1, keepdims=True), dtype="float64")
     xp.exp(y, out=y)
     y /= y.sum(axis=1, keepdims=True)
-    # A rounding for each term of the sum, some for exp and the division, and more as the inputs
-    # grow: exp turns an absolute error in its argument into a relative one.
-    largest = max(map(abs, RANGES[case.label]))
-    return {"output": Rounded(y, steps=case["cols"] + 64 + 8 * largest)}
+    # A rounding for each term of the sum, but for those so far below the peak that losing them all
+    # would not show. Then some for exp and the division, and more as the inputs grow: exp turns an
+    # absolute error in its argument into a relative one.
+    low, high = RANGES[case.label]
+    terms = case["cols"] * min(1, 30 / (high - low))
+    return {"output": Rounded(y, steps=terms + 64 + 8 * max(-low, high))}
 
 
 def cost(case):

@@ -1,0 +1,31 @@
+"""The role whose children work out a problem's example."""
+
+import numpy as np
+
+from grader.checking import Oracle
+from grader.checking.excerpts import excerpt
+from grader.isolation import Emit, Policy, python_installation
+from grader.limits import GIB
+from grader.problem.example import Example
+from grader.problem.problem import Problem
+
+_SEED = 0
+
+
+def policy() -> Policy:
+    return Policy(readable=python_installation(), memory_bytes=1 * GIB)
+
+
+def handle(problem: Problem, emit: Emit) -> Example:
+    return example_of(Oracle(problem))
+
+
+def example_of(oracle: Oracle) -> Example:
+    case = oracle.example_case()
+    inputs = oracle.inputs(case, _SEED)
+    answers = oracle.expected(case, inputs)
+    return Example(
+        scalars=case.scalars,
+        inputs=[excerpt(name, array) for name, array in inputs.items()],
+        outputs=[excerpt(a.name, np.asarray(answers[a.name].values, a.dtype)) for a in oracle.signature.outputs],
+    )

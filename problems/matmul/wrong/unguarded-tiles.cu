@@ -1,0 +1,26 @@
+// The store is guarded, but the tiles at the edges are loaded from outside the matrices.
+// verdict: memory_error
+// finding: out_of_bounds
+// line: 14
+
+constexpr int TILE = 16;
+
+__global__ void multiply(const float* A, const float* B, float* C, int M, int N, int K) {
+    __shared__ float a[TILE][TILE], b[TILE][TILE];
+    int x = threadIdx.x, y = threadIdx.y;
+    int row = blockIdx.y * TILE + y, col = blockIdx.x * TILE + x;
+    float sum = 0.0f;
+    for (int start = 0; start < K; start += TILE) {
+        a[y][x] = A[row * K + start + x];
+        b[y][x] = B[(start + y) * N + col];
+        __syncthreads();
+        for (int k = 0; k < TILE; k++) sum += a[y][k] * b[k][x];
+        __syncthreads();
+    }
+    if (row < M && col < N) C[row * N + col] = sum;
+}
+
+extern "C" void solve(const float* A, const float* B, float* C, int M, int N, int K) {
+    dim3 grid((N + TILE - 1) / TILE, (M + TILE - 1) / TILE);
+    multiply<<<grid, dim3(TILE, TILE)>>>(A, B, C, M, N, K);
+}

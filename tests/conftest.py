@@ -13,6 +13,14 @@ settings.load_profile("seeded")
 pytest_plugins = ["tests.support.skips"]
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--fresh-dependencies",
+        action="store_true",
+        help="the install test downloads what the wheel asks for, and borrows nothing from this environment",
+    )
+
+
 @functools.cache
 def why_no_gpu():
     from grader.gpu import Usable, probe

@@ -1,0 +1,92 @@
+"""The checks behind `warpboard doctor`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from grader import Grader, gpu, isolation
+from grader.compiler.toolkit import find_toolkit
+from grader.errors import JudgeError, ProblemError
+from grader.limits import GIB
+from grader.problem import load_problem
+from grader.report import BackendName, Mode, Progress, Verdict
+
+OnProgress = Callable[[Progress], None]
+
+_REINSTALL = "Delete .venv and run `make setup`, or install Warpboard again in a new environment."
+
+
+class Health(StrEnum):
+    OK = "ok"
+    ABSENT = "none"
+    LIMITED = "warn"
+    FAILED = "FAIL"
+
+
+@dataclass(frozen=True)
+class Result:
+    part: str
+    health: Health
+    detail: str
+    cure: str | None = None
+
+
+def check_compiler(_: OnProgress) -> list[Result]:
+    try:
+        toolkit = find_toolkit()
+    except JudgeError as error:
+        return [Result("compiler", Health.FAILED, str(error))]
+    major, minor = toolkit.version
+    return [Result("compiler", Health.OK, f"NVRTC {major}.{minor}, with headers in {toolkit.headers[0]}")]
+
+
+def check_simulator(on_progress: OnProgress) -> list[Result]:
+    if fault := _self_test("sim", Mode.RUN, on_progress):
+        return [Result("simulator", Health.FAILED, fault, _REINSTALL)]
+    return [Result("simulator", Health.OK, "compiled, ran and accepted a kernel")]
+
+
+def check_confinement(_: OnProgress) -> list[Result]:
+    found = isolation.probe()
+    if found.complete:
+        return [Result("confinement", Health.OK, f"Landlock (version {found.landlock_abi}) and seccomp")]
+    return [Result("confinement", Health.LIMITED, f"{found.reason} Only the owner may submit.", found.cure)]
+
+
+def check_gpu(on_progress: OnProgress) -> list[Result]:
+    found = gpu.probe()
+    if isinstance(found, gpu.Missing):
+        cure = "For speed scores, use a machine with an NVIDIA GPU: a T4, a GeForce 16 series, or later."
+        return [
+            Result(
+                "GPU",
+                Health.ABSENT,
+                "no NVIDIA GPU: the simulator checks kernels, and nothing is timed",
+                cure,
+            ),
+            Result("driver", Health.ABSENT, "not needed without a GPU"),
+        ]
+    if isinstance(found, gpu.Unusable):
+        return [Result("GPU", Health.FAILED, found.reason, found.cure)]
+    device = f"{found.device.name} (sm_{found.device.arch}, {found.device.memory_bytes / GIB:.0f} GiB)"
+    driver = Result("driver", Health.OK, f"runs CUDA up to {found.driver}")
+    if fault := _self_test("gpu", Mode.SUBMIT, on_progress):
+        cure = "Check in `nvidia-smi` that it is healthy and has memory free."
+        return [Result("GPU", Health.FAILED, f"{device}: {fault}", cure), driver]
+    return [Result("GPU", Health.OK, f"{device} checked and timed a kernel"), driver]
+
+
+def _self_test(backend: BackendName, mode: Mode, on_progress: OnProgress) -> str | None:
+    """What went wrong in grading a kernel that is known to be right."""
+    try:
+        problem = load_problem("vector-add")
+    except ProblemError as error:
+        return str(error)
+    with Grader(backend) as grader:
+        report = grader.grade(problem, problem.ladder[0].source, mode=mode, on_progress=on_progress)
+    if report.verdict is Verdict.ACCEPTED:
+        return None
+    return " ".join([f"A correct kernel got {report.verdict}.", *(each.message for each in report.findings)])
+
+
+CHECKS = (check_compiler, check_simulator, check_confinement, check_gpu)

@@ -1,0 +1,52 @@
+"""`warpboard grade`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli import options
+from app.cli.terminal import fail, showing_progress, warn
+
+_MOST_READ = 64 << 20  # far past the limit on source, which the grader explains
+
+
+def grade(
+    problem: Annotated[str, typer.Argument(help="A slug from `warpboard problems list`, or a folder.")],
+    file: Annotated[Path, typer.Argument(help="The CUDA source.", readable=False)],
+    backend: options.Backend = "auto",
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the report as JSON, and nothing else.")
+    ] = False,
+) -> None:
+    """Grade a CUDA file. Exits with 0 if it is accepted, 1 for any other verdict, 2 for a bad call."""
+    from app.cli.report import show_report
+    from grader import Grader
+    from grader.problem import ProblemError, load_problem
+    from grader.report import Verdict
+
+    try:
+        loaded = load_problem(problem)
+    except ProblemError as error:
+        swapped = problem.endswith(".cu")
+        fail(
+            "The problem comes first: `warpboard grade PROBLEM FILE`." if swapped else error, options.BAD_CALL
+        )
+    try:
+        with file.open("rb") as stream:
+            source = stream.read(_MOST_READ)
+    except OSError as error:
+        fail(f"Cannot read {file}: {error.strerror}.", options.BAD_CALL)
+
+    with Grader(backend) as grader, showing_progress() as show:
+        report = grader.grade(loaded, source, on_progress=show)
+        notice = grader.status.notice
+    if notice:
+        warn(notice)
+    if as_json:
+        print(json.dumps(report.model_dump(mode="json"), indent=2))
+    else:
+        show_report(report, str(file), source)
+    if report.verdict is not Verdict.ACCEPTED:
+        raise typer.Exit(options.FAILED)

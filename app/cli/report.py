@@ -1,0 +1,113 @@
+"""A report as a terminal shows it: findings as a compiler prints them, and the verdict last."""
+
+from rich.cells import cell_len
+
+from app.cli.terminal import Part, printable, say, say_columns
+from app.web import arrays, formats
+from grader.compiler.source import decode_source
+from grader.errors import Rejected
+from grader.report import Counterexample, Finding, Report, Severity, Timing, Verdict
+
+_SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.HINT: "bold cyan"}
+_VERDICTS = {
+    Verdict.ACCEPTED: ("Accepted", "bold green"),
+    Verdict.NEEDS_GPU: ("Needs a GPU", "bold yellow"),
+    Verdict.JUDGE_ERROR: ("Judge error", "bold yellow"),
+}
+_QUOTED_CHARACTERS = 160
+
+
+def show_report(report: Report, name: str, source: bytes) -> None:
+    if report.output:
+        say(("Printed output:", "bold"))
+        say(report.output.removesuffix("\n"), "\n")
+    try:
+        lines = decode_source(source).split("\n")
+    except Rejected:
+        lines = []  # the report says why
+    for finding in report.findings:
+        _show_finding(finding, name, lines)
+    if report.counterexample:
+        _show_counterexample(report.counterexample)
+    if report.timing:
+        _show_timing(report.timing)
+    _show_verdict(report)
+
+
+def _show_finding(finding: Finding, name: str, lines: list[str]) -> None:
+    numbers = [number for number in (finding.line, finding.line and finding.column) if number]
+    place = ":".join([name, *map(str, numbers)])
+    severity = (f"{finding.severity}: ", _SEVERITY_STYLES[finding.severity])
+    say((f"{place}: ", "bold"), severity, finding.message)
+    _quote(lines, finding.line, finding.column)
+    if finding.other_line != finding.line:
+        _quote(lines, finding.other_line, None)
+    say()
+
+
+def _quote(lines: list[str], number: int | None, column: int | None) -> None:
+    if number is None or not 1 <= number <= len(lines):
+        return
+    line, at = lines[number - 1], (column or 1) - 1
+    start = max(0, at - _QUOTED_CHARACTERS // 2) if len(line) > _QUOTED_CHARACTERS else 0
+    end = start + _QUOTED_CHARACTERS
+    before = "..." if start else ""
+    say((f"{number:5} | ", "dim"), before, _visible(line[start:end]), "..." if end < len(line) else "")
+    if column:
+        say((f"{'':5} | ", "dim"), " " * cell_len(before + _visible(line[start:at])), ("^", "bold green"))
+
+
+def _visible(code: str) -> str:
+    return printable(code).expandtabs(4)
+
+
+def _show_counterexample(example: Counterexample) -> None:
+    wrong = formats.count(example.wrong_count, "wrong element")
+    say(("Smallest failing case: ", "bold"), f"{formats.sizes(example.scalars)}; {wrong}, marked *")
+    results = [
+        (f"expected {example.expected.name}", example.expected, []),
+        (f"your {example.actual.name}", example.actual, example.wrong),
+    ]
+    for table in arrays.tables(example.inputs, results):
+        before: list[Part] = [("...", "dim")] if table.more_before else []
+        after: list[Part] = [("...", "dim")] if table.more_after else []
+        heading: Part = (table.caption, "bold") if table.caption else ("index", "dim")
+        rows = [[heading, *before, *((column, "dim") for column in table.columns), *after]]
+        for row in table.rows:
+            cells: list[Part] = [(f"*{value}", "bold red") if bad else value for value, bad in row.cells]
+            rows.append([(row.label, "dim" if table.caption else "bold"), *before, *cells, *after])
+        say_columns(rows, right=True, indent="  ")
+        say()
+
+
+def _show_timing(timing: Timing) -> None:
+    rows: list[list[Part]] = [
+        [(title, "dim") for title in ("sizes", "yours", "spread", "reference", "speed")]
+    ]
+    for case in timing.cases:
+        yours, reference = formats.duration(case.time_us), formats.duration(case.reference_us)
+        speed = formats.speed(case.reference_us / case.time_us) if case.time_us else ""
+        rows.append([formats.sizes({**case.sizes}), yours, f"{case.spread:.1%}", reference, speed])
+    say_columns(rows, right=True, indent="  ")
+    say()
+
+
+def _show_verdict(report: Report) -> None:
+    verdict = _VERDICTS.get(report.verdict, (report.verdict.replace("_", " ").capitalize(), "bold red"))
+    statuses = [case.status for case in report.cases]
+    if statuses:
+        tally = f"{formats.count(statuses.count('passed'), 'case')} passed"
+        tally += "".join(
+            f", {statuses.count(other)} {other}" for other in ("failed", "unchecked") if other in statuses
+        )
+        say(verdict, f": {tally} on {report.device}. ", (f"Seed {report.seed}.", "dim"))
+    else:
+        say(verdict, ".")
+    if timing := report.timing:
+        say((formats.speed(timing.speed), "bold"), f" the speed of the reference kernel, {timing.reference}.")
+        if not timing.complete:
+            say("It was too slow to time at the larger sizes.")
+        if timing.disturbed:
+            say("Another process used the GPU during the timing. Grade it again when the GPU is idle.")
+    elif report.verdict is Verdict.ACCEPTED:
+        say("Nothing was timed: that takes a GPU." if report.backend == "sim" else "Nothing was timed.")

@@ -1,19 +1,29 @@
 """One compilation, in this process. Untrusted source reaches it only inside the confined child."""
 
-import re
+from pathlib import Path
 
-from grader.compiler import nvrtc
+from grader.compiler import assembler
 from grader.compiler.compiled import SIMULATED_ARCH, Compiled, CompileRequest, Language
 from grader.compiler.diagnostics import error_at, read_log
-from grader.compiler.entry import CALLER_FILE, ENTRY, find_caller, unchecked_entry
-from grader.compiler.headers import stand_ins, standard_headers
+from grader.compiler.entry import ENTRY, find_caller, unchecked_entry
+from grader.compiler.findings import Reporter, shortened
+from grader.compiler.harness import find_harness
+from grader.compiler.headers import bundles
 from grader.compiler.outline import Outline
+from grader.compiler.sides import side_errors
 from grader.compiler.source import decode_source
+from grader.compiler.tidying import tidy_log, tidy_ptx
 from grader.compiler.toolkit import find_toolkit
-from grader.errors import Rejected
+from grader.compiler.typography import without_invisibles
+from grader.compiler.unit import Front, compile_unit
+from grader.errors import JudgeError, Rejected
+from grader.limits import MIB, PTX_BYTES, STATIC_DATA_BYTES
 from grader.problem.signature import Signature
-from grader.ptx import parse
-from grader.report import Verdict
+from grader.ptx import Module, PtxError, parse
+from grader.ptx.names import source_name
+from grader.report import Finding, Kind, Verdict
+
+_LOG_CHARACTERS = 4 * MIB  # read no further: a message quotes its line, which may be the whole file
 
 
 def compile_source(
@@ -31,22 +41,82 @@ def compile_source(
     )
 
 
-def build(request: CompileRequest) -> Compiled:
-    outline = Outline(request.source)
+def front_of(request: CompileRequest) -> Front:
+    return Front(bundles(Outline(without_invisibles(request.source))), request.arch)
+
+
+def build(request: CompileRequest, precompiled: Path | None = None) -> Compiled:
+    outline = Outline(without_invisibles(request.source))
+    ptx, warnings = _translate(outline, request, precompiled)
+    module = _read(ptx, outline)
+    entry = ENTRY if request.signature else unchecked_entry(module)
+    if entry and entry not in module.functions:
+        message = "The file ends inside a comment, a macro or a function, and so hides the call of `solve`."
+        raise Rejected(Verdict.COMPILE_ERROR, error_at((outline.last_line, None), message))
+    if errors := side_errors(module, entry, outline):
+        raise Rejected(Verdict.COMPILE_ERROR, *shortened(errors))
+    target = find_toolkit().target(request.arch)
+    if request.assemble:
+        assembly = assembler.assemble(module, target, outline)
+        return Compiled(
+            ptx=ptx, entry=entry, findings=warnings, cubin=assembly.cubin, kernels=assembly.kernels
+        )
+    if module.kernels:
+        assembler.verify(module, target, outline)
+    return Compiled(ptx=ptx, entry=entry, findings=warnings)
+
+
+def _translate(
+    outline: Outline, request: CompileRequest, precompiled: Path | None
+) -> tuple[str, list[Finding]]:
+    """The PTX and the warnings."""
     caller = find_caller(outline, request.signature) if request.signature else None
-    names = ["warpboard/prelude.h", *standard_headers(outline), "solution.cu"]
-    unit = "".join(f"#include <{name}>\n" for name in names) + (caller.text if caller else "")
-    options = ["-default-device", "-rdc=true", "-lineinfo", "-std=c++17", f"-arch=compute_{request.arch}"]
-    options += [f"-I{folder}" for folder in find_toolkit().include_folders]
-    output = nvrtc.run("unit.cu", unit, options, {**stand_ins(outline), "solution.cu": request.source + "\n"})
-    if not output.succeeded:
-        findings = [
-            caller.explain(each)
-            if caller and each.file == CALLER_FILE
-            else error_at((each.line or 1, each.column), each.message)
-            for each in read_log(output.log)
-            if each.is_error
-        ]
-        raise Rejected(Verdict.COMPILE_ERROR, *findings)
-    ptx = re.sub(r'(?m)^(\s*\.file\s+\d+\s+")[^"\n]*/', r"\1", output.ptx)
-    return Compiled(ptx=ptx, entry=ENTRY if caller else unchecked_entry(parse(ptx)))
+    reporter = Reporter(outline, caller)
+    harness = find_harness(outline)
+    front = Front(bundles(outline), request.arch)
+    folders = find_toolkit().include_folders
+
+    output = compile_unit(outline, caller.text if caller else "", front, request.language, precompiled)
+    diagnostics = list(read_log(tidy_log(output.log[:_LOG_CHARACTERS], folders)))
+    if output.succeeded:
+        return tidy_ptx(output.ptx, folders), reporter.warnings(diagnostics, harness.lines)
+    if not any(each.is_error for each in diagnostics):
+        if diagnostics:
+            raise _over_limit(
+                "The compiler's messages are too long to read. Use shorter lines and fewer macros."
+            )
+        raise JudgeError(f"NVRTC failed without naming an error: {tidy_log(output.log[:500], folders)}")
+    failing_lines = {place[0] for each in diagnostics if each.is_error and (place := reporter.place(each))}
+    if failing_lines & harness.lines and (rest := harness.left_out()) != outline.text:
+        return _translate(Outline(rest), request, precompiled)
+    raise Rejected(Verdict.COMPILE_ERROR, *reporter.errors(diagnostics))
+
+
+def _read(ptx: str, outline: Outline) -> Module:
+    if len(ptx) > PTX_BYTES:
+        raise _over_limit(
+            f"The file compiles to {len(ptx) / MIB:.0f} MiB of PTX, and the limit is {PTX_BYTES // MIB} MiB. "
+            "Unroll less, instantiate fewer templates, or leave large arrays without an initializer."
+        )
+    try:
+        module = parse(ptx)
+    except PtxError as error:
+        place = outline.find("asm") or outline.find("__asm__")
+        message = (
+            f"The file compiles to PTX that cannot be read: {error}."
+            + " Check its inline assembly." * bool(place)
+        )
+        raise Rejected(Verdict.COMPILE_ERROR, error_at(place, message)) from error
+    used = [module.variables[name] for name in module.reachable(module.functions) & module.variables.keys()]
+    if (size := sum(each.size for each in used)) > STATIC_DATA_BYTES:
+        name = source_name(max(used, key=lambda each: each.size).name)
+        message = (
+            f"`{name}` and the other global arrays take {size // MIB:,} MiB, and the limit is "
+            f"{STATIC_DATA_BYTES // MIB} MiB. Allocate what the input needs with cudaMalloc."
+        )
+        raise _over_limit(message, (outline.find(name) or (None,))[0])
+    return module
+
+
+def _over_limit(message: str, line: int | None = None) -> Rejected:
+    return Rejected(Verdict.COMPILE_ERROR, Finding(kind=Kind.LIMIT, line=line, message=message))

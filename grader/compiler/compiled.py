@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from pydantic import ConfigDict
-
+from grader.isolation.wire import Blob
 from grader.problem.signature import Signature
 from grader.report import Finding, Model
 
@@ -31,12 +30,10 @@ class KernelResources(Model):
 
 
 class Compiled(Model):
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-
     ptx: str
     # The function to run. Given a signature, it takes exactly those types and calls the user's `solve`.
     # Empty where there is neither a signature nor a `solve`.
     entry: str
     findings: list[Finding] = []  # warnings
-    cubin: bytes = b""  # of the device image, linked and ready to load; only if `assemble` was asked for
+    cubin: Blob = b""  # of the device image, linked and ready to load; only if `assemble` was asked for
     kernels: dict[str, KernelResources] = {}  # by PTX name; likewise

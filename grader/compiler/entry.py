@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.compiler.diagnostics import Diagnostic, error_at
-from grader.compiler.outline import Definition, Outline
+from grader.compiler.outline import Declaration, Outline
 from grader.errors import Rejected
 from grader.problem.signature import Signature
 from grader.ptx import Module
@@ -20,7 +20,7 @@ _CALL_LINE = 2  # in the caller, where each argument then has a line of its own
 class Caller:
     signature: Signature
     outline: Outline
-    solve: Definition | None  # None where there is none, or a macro hides it
+    solve: Declaration | None  # None where there is none, or a macro hides it
 
     @property
     def name(self) -> str:
@@ -33,11 +33,11 @@ class Caller:
         """C++'s own rules for a call decide what fits: `static`, `const`, `__restrict__` and overloads."""
         arguments = self.signature.arguments
         # `#define int long long` and its like must not reach the signature.
-        shields = "".join(f"#undef {name}\n" for name in {each.type for each in arguments} | {"pass"})
+        shields = "".join(f"#undef {name}\n" for name in sorted({each.type for each in arguments}))
         parameters = ", ".join(
             f"{each.type}{'*' if each.is_array else ''} __{index}" for index, each in enumerate(arguments)
         )
-        passed = ",\n".join(f"::__warpboard::pass(__{index})" for index in range(len(arguments)))
+        passed = ",\n".join(f"::__warpboard::__pass(__{index})" for index in range(len(arguments)))
         return (
             f'{shields}#line 1 "{CALLER_FILE}"\n'
             f'extern "C" void {ENTRY}({parameters}) {{\n(void){self.name}(\n{passed}\n); }}\n'
@@ -67,11 +67,12 @@ class Caller:
 def find_caller(outline: Outline, signature: Signature) -> Caller:
     """Of several functions named `solve` or `solution`, calls the likeliest."""
 
-    def likelihood(each: Definition) -> tuple[bool, ...]:
+    def likelihood(each: Declaration) -> tuple[bool, ...]:
         fits = each.parameter_count == len(signature.arguments)
         return each.is_host, not each.is_kernel, fits, "extern" in each.specifiers, each.name == NAMES[0]
 
-    solve = max((each for each in outline.definitions if each.name in NAMES), key=likelihood, default=None)
+    candidates = [each for each in outline.declarations if each.name in NAMES and each.has_body]
+    solve = max(candidates, key=likelihood, default=None)
     if solve and solve.is_kernel:
         message = (
             f"`{solve.name}` is marked `__global__`, but it runs on the host. Give the kernel another name, "

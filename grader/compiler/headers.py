@@ -1,6 +1,7 @@
 """The headers that a submission may name, and what stands in for them."""
 
 import re
+from enum import StrEnum
 
 from grader.compiler.outline import Outline
 from grader.compiler.toolkit import OWN_HEADERS
@@ -12,38 +13,63 @@ _COVERED = """
     cstdlib cstring ctime ctype.h errno.h float.h initializer_list inttypes.h limits limits.h malloc.h math.h
     memory.h new stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h type_traits
     sys/time.h sys/types.h unistd.h getopt.h omp.h pthread.h
-    atomic bitset complex deque exception filesystem fstream future list map memory mutex optional queue random
+    atomic bitset complex deque exception filesystem fstream future list map mutex optional queue random
     set sstream stack stdexcept thread typeinfo unordered_map unordered_set
     cuda_runtime.h cuda_runtime_api.h cuda_device_runtime_api.h cuda_profiler_api.h device_launch_parameters.h
     device_functions.h device_atomic_functions.h device_types.h driver_types.h builtin_types.h host_defines.h
     math_functions.h vector_types.h vector_functions.h sm_20_atomic_functions.h sm_20_intrinsics.h
     sm_30_intrinsics.h sm_32_atomic_functions.h sm_32_intrinsics.h sm_35_intrinsics.h
-    sm_60_atomic_functions.h sm_61_intrinsics.h cuda.h solve.h
+    sm_60_atomic_functions.h sm_61_intrinsics.h solve.h
 """
 _ALIASES = {
     "iomanip": ["iostream"],
     "ostream": ["iostream"],
     "iterator": ["utility"],
     "string_view": ["string"],
-    "bits/stdc++.h": ["algorithm", "array", "chrono", "iostream", "numeric", "string", "tuple", "vector"],
+    "bits/stdc++.h": ["algorithm", "array", "bit", "chrono", "iostream", "memory", "numeric", "tuple"],
 }
 
 # Libraries that would do the work in the user's place, or that only native host code could call.
 # Their headers are empty here, so that an include that only `main` needs does no harm.
-LIBRARY_HEADER = re.compile(
+_LIBRARY_HEADER = re.compile(
     r"thrust/.*|cub/device/.*|cu(?:blas|rand|fft|sparse|solver|dnn)\w*\.h|nvtx3/.*|nvToolsExt\.h"
 )
 
 
+class Bundle(StrEnum):
+    """Headers that take seconds to compile. A file that names one gets all of its bundle, precompiled."""
+
+    GROUPS = "groups"
+    CUB = "cub"
+
+
+_MEMBERS = {
+    Bundle.GROUPS: (
+        "cooperative_groups.h",
+        "cooperative_groups/memcpy_async.h",
+        "cooperative_groups/reduce.h",
+        "cooperative_groups/scan.h",
+        "cuda/atomic",
+        "cuda/barrier",
+        "cuda/pipeline",
+    ),
+    Bundle.CUB: ("cub/cub.cuh",),
+}
+
+
+def bundles(outline: Outline) -> tuple[Bundle, ...]:
+    named = {"cub/cub.cuh" if re.match("cub/(block|warp)/", name) else name for name in outline.includes}
+    return tuple(bundle for bundle, members in _MEMBERS.items() if not named.isdisjoint(members))
+
+
+def members(chosen: tuple[Bundle, ...]) -> list[str]:
+    return [name for bundle in chosen for name in _MEMBERS[bundle]]
+
+
 def stand_ins(outline: Outline) -> dict[str, str]:
-    """The text of each header that the file includes and that has no file of its own."""
-    found = {}
-    for name in outline.includes:
-        if name in _COVERED.split() or LIBRARY_HEADER.fullmatch(name):
-            found[name] = "\n"
-        elif name in _ALIASES:
-            found[name] = "".join(f"#include <{each}>\n" for each in _ALIASES[name])
-    return found
+    """The text of the headers that have no file of their own."""
+    empty = [*_COVERED.split(), *filter(_LIBRARY_HEADER.fullmatch, outline.includes)]
+    return dict.fromkeys(empty, "\n") | {name: include_lines(parts) for name, parts in _ALIASES.items()}
 
 
 def standard_headers(outline: Outline) -> list[str]:
@@ -51,3 +77,7 @@ def standard_headers(outline: Outline) -> list[str]:
     ours = {path.name for path in (OWN_HEADERS / "std").iterdir() if path.is_file()}
     named = (each for name in outline.includes for each in _ALIASES.get(name, [name]))
     return sorted(ours.intersection(named))
+
+
+def include_lines(names: list[str]) -> str:
+    return "".join(f"#include <{name}>\n" for name in names)

@@ -33,13 +33,14 @@ _NOT_NAMES = _ATTRIBUTES | {"decltype", "noexcept", "sizeof", "__declspec", "req
 
 
 @dataclass(frozen=True)
-class Definition:
-    """A function defined outside any class."""
+class Declaration:
+    """A function outside any class."""
 
     name: str
     name_offset: int
     start: int
     end: int
+    has_body: bool
     specifiers: frozenset[str]  # the words before its name
     parameter_count: int
 
@@ -77,27 +78,30 @@ class Outline:
 
     @cached_property
     def includes(self) -> list[str]:
-        lines = (_INCLUDE.match(self.text, match.start()) for match in _DIRECTIVE.finditer(self.code))
+        lines = (_INCLUDE.match(self.text, start) for start, _ in self.directives)
         return [line[1] for line in lines if line]
 
     @cached_property
-    def definitions(self) -> list[Definition]:
+    def directives(self) -> list[tuple[int, int]]:
+        """Where each preprocessor line starts and ends."""
+        return [match.span() for match in _DIRECTIVE.finditer(self.code)]
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
         found = []
         head: list[re.Match[str]] = []  # the tokens since the last declaration ended
         depth = 0
         for token in _TOKEN.finditer(self.statements):
             if depth:
                 depth += {"{": 1, "}": -1}.get(token[0], 0)
-                if depth == 0:
-                    if definition := self._definition(head, token.end()):
-                        found.append(definition)
-                    head = []
             elif token[0] == "{" and not _opens_scope(head):
                 depth = 1
-            elif token[0] in "{};":
-                head = []
-            else:
+            elif token[0] not in "{};":
                 head.append(token)
+            if depth == 0 and token[0] in "{};":
+                if declaration := self._declaration(head, token):
+                    found.append(declaration)
+                head = []
         return found
 
     def words_in(self, start: int, end: int) -> set[str]:
@@ -123,10 +127,12 @@ class Outline:
     def _lines(self) -> list[str]:
         return self.code.split("\n")
 
-    def _definition(self, head: list[re.Match[str]], end: int) -> Definition | None:
+    def _declaration(self, head: list[re.Match[str]], last: re.Match[str]) -> Declaration | None:
         depth = 0
         name = None  # the index of the word before the parameters
         for index, token in enumerate(head):
+            if token[0] == "=" and depth == 0 and head[0][0] != "template":
+                return None  # a variable
             if token[0] == "(":
                 if depth == 0 and index > 0 and head[index - 1][0] not in _NOT_NAMES | {"=", ")"}:
                     name = index - 1
@@ -135,11 +141,12 @@ class Outline:
                 depth -= 1
                 if depth == 0 and name is not None:
                     parameters = self.statements[head[name + 1].end() : token.start()].strip()
-                    return Definition(
+                    return Declaration(
                         name=head[name][0],
                         name_offset=head[name].start(),
                         start=head[0].start(),
-                        end=end,
+                        end=last.end(),
+                        has_body=last[0] == "}",
                         specifiers=frozenset(word[0] for word in head[:name]),
                         parameter_count=0 if parameters in ("", "void") else parameters.count(",") + 1,
                     )

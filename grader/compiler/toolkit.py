@@ -12,6 +12,7 @@ from grader.compiler import nvrtc
 from grader.errors import JudgeError
 
 OWN_HEADERS = Path(__file__).resolve().parent / "include"
+OLDEST_ARCH = 75
 
 # A header that stands for each part of CUDA, and the wheel that holds it under CUDA 13 and under CUDA 12.
 _PARTS = {
@@ -31,6 +32,16 @@ class Toolkit:
     def include_folders(self) -> tuple[Path, ...]:
         """All that a compilation reads, in the order of search."""
         return (OWN_HEADERS, OWN_HEADERS / "std", *self.headers)
+
+    def target(self, arch: int) -> str:
+        """Code is always built for the very GPU that runs it, so it may use all of that GPU's features."""
+        if arch < OLDEST_ARCH or arch not in self.architectures:
+            known = [each for each in self.architectures if each >= OLDEST_ARCH]
+            raise JudgeError(
+                f"CUDA {self.version[0]}.{self.version[1]} compiles for sm_{min(known)} to sm_{max(known)}, "
+                f"and not for sm_{arch}. Use a supported GPU, newer CUDA wheels, or the simulator."
+            )
+        return f"{arch}a" if arch >= 90 else str(arch)
 
 
 @cache

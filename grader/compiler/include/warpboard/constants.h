@@ -17,7 +17,8 @@ WB_INTEGERS(64, long long)
 
 typedef int64_t intptr_t, intmax_t;
 typedef uint64_t uintptr_t, uintmax_t;
-typedef long ssize_t, time_t;
+typedef long ssize_t;
+typedef long long time_t;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;

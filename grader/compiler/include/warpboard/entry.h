@@ -11,8 +11,8 @@ template <class Given> struct Scalar {
                                         std::is_integral_v<T> == std::is_integral_v<Given>, int> = 0>
     __forceinline__ operator T() const { return value; }
 };
-template <class Given> __forceinline__ Scalar<Given> pass(Given value) { return {value}; }
-template <class Element> __forceinline__ Element* pass(Element* pointer) { return pointer; }
+template <class Given> __forceinline__ Scalar<Given> __pass(Given value) { return {value}; }
+template <class Element> __forceinline__ Element* __pass(Element* pointer) { return pointer; }
 
 }
 

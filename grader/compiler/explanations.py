@@ -1,0 +1,86 @@
+"""Plain words for the errors that nvcc would not give, because they come from how Warpboard runs a file."""
+
+import re
+from dataclasses import dataclass
+
+from grader.compiler.diagnostics import Diagnostic
+
+_UNKNOWN_NAME = r"is undefined|has no member|must be a class or namespace name|must be a namespace name"
+_WRITE_IT = "Write the kernel yourself. CUB's block and warp primitives and cooperative groups are available."
+_NO_EXCEPTIONS = "Exceptions are not available. Print a message, then `return` or call `exit(1)`."
+
+
+@dataclass(frozen=True)
+class _Rule:
+    message: str  # a pattern in the compiler's message
+    code: str  # a pattern in the user's line
+    explanation: str  # may name the groups of either
+
+
+_RULES = (
+    _Rule(_UNKNOWN_NAME, r"\bthrust\b", f"Thrust is not available. {_WRITE_IT}"),
+    _Rule(
+        _UNKNOWN_NAME,
+        r"\bcub\s*::\s*(?P<name>Device\w+|CachingDeviceAllocator)",
+        f"`cub::{{name}}` is not available, like all of CUB's device-wide calls. {_WRITE_IT}",
+    ),
+    _Rule(
+        r'identifier "(?P<name>(?i:cu(?:blas|rand|fft|sparse|solver|dnn))\w+)" is undefined',
+        "",
+        f"`{{name}}` is not available: a submission cannot call cuBLAS or the other CUDA libraries. {_WRITE_IT}",
+    ),
+    _Rule(
+        r'identifier "(?P<name>cuda[A-Z]\w+)" is undefined',
+        "",
+        "`{name}` is not part of the runtime API that Warpboard offers. Check its spelling, or see docs/host-api.md.",
+    ),
+    _Rule(r"exception handling", "", _NO_EXCEPTIONS),
+    _Rule(
+        r'namespace "std" has no member "(\w+_error|exception|invalid_argument|out_of_range)"',
+        "",
+        _NO_EXCEPTIONS,
+    ),
+    _Rule(
+        r'namespace "std" has no member "(?P<name>\w+)"',
+        "",
+        "`std::{name}` is not declared. Include its header; docs/cuda.md lists the part of the "
+        "standard library that is available.",
+    ),
+    _Rule(
+        r"must have a constant value",
+        r"^(?!.*\bconstexpr\b).*\b__shared__\b.*\[",
+        "The size of a `__shared__` array must be known at compile time. Use a constant, or declare "
+        "`extern __shared__ float tile[];` and pass its size in bytes as the third value in <<<...>>>.",
+    ),
+    _Rule(
+        r"must have a constant value",
+        r"^[^=<(]*\w[\s*]+\w+\s*\[[^\]]+\]",
+        "The size of an array must be known at compile time: variable-length arrays are not available. "
+        "Use a constant, or `std::vector` or `malloc` in host code.",
+    ),
+    _Rule(
+        r"dynamic initialization is not supported",
+        "",
+        "A global or `static` variable must start from a constant, and cannot have a constructor or destructor "
+        "that runs. Make it a local variable, or assign to it inside the function.",
+    ),
+    _Rule(
+        r'(?:cannot|could not) open source file "(?P<name>[^"\n]*)"',
+        "",
+        "The header `{name}` is not available. A submission is one file; docs/cuda.md lists what it may include.",
+    ),
+    _Rule(
+        r"a __global__ function call must be configured",
+        "",
+        "A kernel must be launched with a configuration, as in `kernel<<<grid, block>>>(...)`.",
+    ),
+)
+
+
+def explain(diagnostic: Diagnostic, code: str) -> str | None:
+    """`code` is the user's line that it points at."""
+    for rule in _RULES:
+        in_message = re.search(rule.message, diagnostic.message)
+        if in_message and (in_code := re.search(rule.code, code[:500])):
+            return rule.explanation.format(**in_message.groupdict(), **in_code.groupdict())
+    return None

@@ -1,0 +1,53 @@
+"""Characters that a word processor or a web page slips into pasted code."""
+
+import re
+import unicodedata
+
+from grader.compiler.diagnostics import error_at
+from grader.compiler.outline import Outline
+from grader.report import Finding
+
+_ODD = re.compile(r"[^\x00-\x19\x1b-\x7f]")  # beyond ASCII, or the Ctrl-Z that ends a DOS file
+_LOOKALIKES = {
+    **dict.fromkeys("\u201c\u201d\u201e\u2033\u00ab\u00bb", '"'),
+    **dict.fromkeys("\u2018\u2019\u201a\u2032\u00b4", "'"),
+    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
+    **dict.fromkeys("\u00d7\u00b7\u2217", "*"),
+    "\u00f7": "/",
+    "\u2264": "<=",
+    "\u2265": ">=",
+    "\u2260": "!=",
+    "\u2192": "->",
+}
+
+
+def without_invisibles(text: str) -> str:
+    """Odd spaces become spaces and zero-width characters go. Comments and strings keep theirs."""
+    if not _ODD.search(text):
+        return text
+    code = Outline(text).code
+
+    def replace(match: re.Match[str]) -> str:
+        if code[match.start()] != match[0]:
+            return match[0]
+        category = unicodedata.category(match[0])
+        return "" if category == "Cf" else " " if category[0] == "Z" or category == "Cc" else match[0]
+
+    return _ODD.sub(replace, text)
+
+
+def stray_character(outline: Outline, line: int) -> Finding | None:
+    """Names the first character on the line that cannot be C++."""
+    match = _ODD.search(outline.line(line))
+    if match is None:
+        return None
+    character = match[0]
+    name = unicodedata.name(character, "unknown character").lower()
+    plain = _LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character)
+    cure = (
+        f"Type `{plain}` in its place."
+        if plain.isascii()
+        else "Only comments and strings may go beyond ASCII."
+    )
+    message = f"`{character}` ({name}, U+{ord(character):04X}) is not part of C++. {cure}"
+    return error_at((line, match.start() + 1), message)

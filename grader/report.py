@@ -1,5 +1,6 @@
 """The report: the one value that the page, the command line and the API all show."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated, Literal
 
@@ -177,3 +178,6 @@ class Progress(Model):
     message: Text
     done: int = 0
     total: int = 0
+
+
+OnProgress = Callable[[Progress], None]

@@ -3,10 +3,9 @@
 import numpy as np
 
 from grader.checking.arrays import Array, HostArray, bits
+from grader.engine.poison import POISON
 
-# NaN as a float, a half and a bfloat16, and far from any index or count as an int (-5898331).
-# The float is a signalling NaN, so arithmetic changes its bits: "added to" differs from "never written".
-POISON = 0xFFA5FFA5
+__all__ = ["POISON", "is_poison", "poison"]
 
 
 def poison(array: Array) -> None:

@@ -64,9 +64,9 @@ def fault(processor: Processor, status: Status) -> Rejected:
     return lacks(f"`{thread.instruction.mnemonic if thread.instruction else status.name}`", thread.line)
 
 
-def lacks(what: str, line: int | None) -> Rejected:
+def lacks(what: str, line: int | None, kind: Kind = Kind.UNSUPPORTED) -> Rejected:
     message = f"The simulator cannot run {what}, so this code can be checked only on a GPU."
-    return Rejected(Verdict.NEEDS_GPU, Finding(kind=Kind.UNSUPPORTED, line=line, message=message))
+    return Rejected(Verdict.NEEDS_GPU, Finding(kind=kind, line=line, message=message))
 
 
 def _bad_access(thread: Thread, status: Status) -> Finding:
@@ -88,8 +88,9 @@ def _bad_access(thread: Thread, status: Status) -> Finding:
     offset = address - region.address
     if status == Status.MISALIGNED:
         what = (
-            f"{verb} {machine.width} bytes at byte {offset:,} of `{region.name}`, which is not a multiple of "
-            f"{machine.width}. An access must be aligned to its size: handle the unaligned elements one by one."
+            f"{verb} {machine.width} bytes at byte {offset:,} of `{region.name}`, which is not a multiple "
+            f"of {machine.width}. An access must be aligned to its size: "
+            "handle the unaligned elements one by one."
         )
         return blame(thread, Kind.MISALIGNED, what, region.name, offset // element_size)
     return _overrun(thread, region, verb, offset, element_size)
@@ -109,7 +110,7 @@ def _overrun(thread: Thread, region: Region, verb: str, offset: int, element_siz
         place += f" and the {last - first} after it" if last > first + 1 else " and the next element"
     is_shared = region.address >> WINDOW_BITS == SHARED_WINDOW
     if is_shared and any(each.name == region.name and each.size is None for each in processor.program.shared):
-        cure = f"The launch gives it {region.size} bytes: the third value in `<<<>>>` counts bytes, not elements."
+        cure = f"The launch gives it {region.size} bytes: the third value in `<<<>>>` counts bytes."
     elif first < 0:
         cure = "Guard the lower edge too."
     elif is_shared:

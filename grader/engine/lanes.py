@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from grader.engine.native.intrinsics import lowest_bit, scratch_row, wrapping_subtract, words_at
+from grader.engine.native.intrinsics import lowest_bit, scratch_row, words_at, wrapping_subtract
 from grader.engine.native.jit import Handler, handler, native
 from grader.engine.native.structs import Words
 from grader.engine.state import ALL_LANES, LANES, ROW_BYTES, Machine, Op, Status, Warp

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from grader import limits
 from grader.engine.addresses import WINDOW_BITS, window_address
-from grader.engine.state import POISON_WORD, Mapping
+from grader.engine.poison import POISON_WORD
+from grader.engine.state import Mapping
 from grader.errors import Rejected
 from grader.report import Finding, Kind, Verdict
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from grader.engine.state import POISON_WORD, ROW_BYTES, Fixed
+from grader.engine.poison import POISON_WORD
+from grader.engine.state import ROW_BYTES, Fixed
 from grader.ptx.syntax import Symbol
 
 K = TypeVar("K")

@@ -4,11 +4,11 @@ from grader.engine.divergence import regroup, stand_aside
 from grader.engine.lanes import broadcast, fixed_row, true_lanes
 from grader.engine.native.intrinsics import count_ones, words_at
 from grader.engine.native.jit import call_handler, handler, native
+from grader.engine.poison import POISON_WORD
 from grader.engine.state import (
     ALL_LANES,
     LANES,
     NOWHERE,
-    POISON_WORD,
     Block,
     Fixed,
     Machine,

@@ -7,11 +7,7 @@ from grader.errors import Rejected
 from grader.report import Kind, Verdict
 
 
-class OutOfSteps(Rejected):
-    """The budget ran out. On a large case that says nothing against the code."""
-
-
-def out_of_steps(processor: Processor, budget: int) -> OutOfSteps:
+def out_of_steps(processor: Processor, budget: int) -> Rejected:
     slot, warp = processor.current()
     if not warp.live:
         slot, warp = next(processor.live_warps())
@@ -20,7 +16,7 @@ def out_of_steps(processor: Processor, budget: int) -> OutOfSteps:
         f"is still running after {budget:,} instructions. "
         "Look for a loop that never ends: an index that does not advance, or a condition that is always true."
     )
-    return OutOfSteps(Verdict.TIME_LIMIT, blame(Thread(processor, slot, warp, lane), Kind.LIMIT, what))
+    return Rejected(Verdict.TIME_LIMIT, blame(Thread(processor, slot, warp, lane), Kind.LIMIT, what))
 
 
 def deadlock(processor: Processor) -> Rejected:

@@ -10,9 +10,6 @@ ROW_BYTES = 8 * LANES
 NOWHERE = 1 << 62  # a program counter beyond any code
 ASYNC_COPY_BYTES = 64 * 1024  # for each warp of a program that uses `cp.async`
 
-# What an undefined register or shuffle holds: a NaN in every floating-point width, and a wild index.
-POISON_WORD = 0x7FFA7FFA7FFA7FFA
-
 
 class Status(IntEnum):
     """What a handler tells the engine. From `FINISHED` on, the engine stops and tells Python."""

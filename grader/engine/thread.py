@@ -133,9 +133,8 @@ class Thread:
 
     def _stack(self) -> Bytes:
         size = self.processor.stack.size
-        return np.frombuffer(
-            (ctypes.c_uint8 * size).from_address(self.warp.stack + self.lane * size), np.uint8
-        )
+        stack = (ctypes.c_uint8 * size).from_address(self.warp.stack + self.lane * size)
+        return np.frombuffer(memoryview(stack), np.uint8)
 
     def _stack_top(self) -> int:
         return self._register(Fixed.STACK_TOP) - self.processor.stack.address

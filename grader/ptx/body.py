@@ -128,8 +128,9 @@ def _instruction(match: re.Match[str], scope: _Scope, line: int | None) -> Instr
     opcode, *modifiers = match["mnemonic"].split(".")
     guard = None
     if match["guard"]:
-        (guard,) = parse_operands(match["guard"], scope.resolve)
-        if not isinstance(guard, Register):
+        (predicate,) = parse_operands(match["guard"], scope.resolve)
+        if not isinstance(predicate, Register):
             raise PtxError(f"the guard `{match['guard']}` is not a register")
+        guard = predicate
     operands = parse_operands(match["operands"], scope.resolve)
     return Instruction(opcode, tuple(modifiers), operands, guard, line)

@@ -100,4 +100,6 @@ class Module:
     @cached_property
     def device_names(self) -> set[str]:
         """Everything that has to exist on the device."""
-        return self.reachable(each.name for each in (*self.kernels, *self.device_variables))
+        return self.reachable(
+            [each.name for each in self.kernels] + [each.name for each in self.device_variables]
+        )

@@ -19,6 +19,7 @@ from grader.engine.thread import stopped_threads
 from grader.engine.variables import load_variables
 from grader.operations import Buffer, Copy, Dim3, Fill, KernelResources, Launch, Operation, Upload
 from grader.printing import Printout
+from grader.report import Kind
 from grader.simulator.externs import DeviceExterns
 from grader.simulator.occupancy import blocks_per_sm
 
@@ -28,6 +29,8 @@ _FIRST_RESIDENT_BLOCKS = 4
 _RESIDENT_MULTIPROCESSORS = 132
 # A loop with a bound may read one value many times. Past this many turns, nothing else is plausible.
 _TURNS_BEFORE_DEADLOCK = 1 << 19
+# When this many blocks have finished, it is the size of the grid that used up the budget, not a loop.
+_MANY_BLOCKS = 4096
 _RECURSION_BYTES = 32 * limits.KIB
 _KEPT_PROCESSORS = 8
 _UNASSEMBLED_REGISTERS = 32
@@ -51,6 +54,7 @@ class Simulator:
         self.scratch_limit = limits.SIMULATED_SCRATCH_BYTES
         self.memory = AddressSpace(DEVICE_WINDOWS)
         self.thread_instructions = 0
+        self.launches: list[Launch] = []
         self._executable = executable
         self._budget = self._steps_left = budget
         self._registers = registers or {}
@@ -114,6 +118,7 @@ class Simulator:
         return region
 
     def _launch(self, launch: Launch) -> None:
+        self.launches.append(launch)
         processor, parameters = self._processor(launch)
         parameters.data[: len(launch.parameters)] = np.frombuffer(launch.parameters, np.uint8)
         workspace = divmod(self._workspace.address if launch.cooperative else 0, 2**32)
@@ -144,6 +149,12 @@ class Simulator:
                 self._relieve(processor, launch)
             case Status.DEADLOCK:
                 raise deadlock(processor)
+            case Status.OUT_OF_STEPS if processor.machine.next_block > _MANY_BLOCKS:
+                raise lacks(
+                    f"a grid of {processor.machine.grid_blocks:,} blocks in the time it has",
+                    launch.line,
+                    Kind.LIMIT,
+                )
             case Status.OUT_OF_STEPS:
                 raise out_of_steps(processor, self._budget)
             case _:
@@ -166,7 +177,7 @@ class Simulator:
 
     def _check_room(self, processor: Processor, resident: int, launch: Launch) -> None:
         if processor.slot_bytes * resident > limits.SIMULATED_THREAD_STATE_BYTES:
-            raise lacks("this many threads at once, with this much memory for each", launch.line)
+            raise lacks("this many threads at once, with this much memory for each", launch.line, Kind.LIMIT)
 
     def _processor(self, launch: Launch) -> tuple[Processor, Region]:
         key = launch.kernel, launch.block, launch.dynamic_shared

@@ -11,8 +11,9 @@ from grader.engine.divergence import suspend
 from grader.engine.lanes import broadcast, operand
 from grader.engine.native.intrinsics import lowest_bit
 from grader.engine.native.jit import call_handler, handler
+from grader.engine.poison import POISON_WORD
 from grader.engine.register_file import fixed
-from grader.engine.state import ALL_LANES, LANES, POISON_WORD, Fixed, Machine, Op, Status, Warp
+from grader.engine.state import ALL_LANES, LANES, Fixed, Machine, Op, Status, Warp
 from grader.engine.waiting import conclude_meetings
 
 _RESULT, _PREDICATE, _MEMBERS, _VALUE, _LANE, _CLAMP = range(6)

@@ -1,4 +1,4 @@
-"""Compile one family's handlers into an object file: `python -m ... FAMILY PATH`.
+"""Compile each family's handlers into an object file: `python -m ... FAMILY=PATH...`.
 
 Numba's own cache takes seconds to load a few hundred functions, and misses changes to their
 callees. An object file loads in a millisecond.
@@ -52,7 +52,8 @@ def compile_family(family: str) -> bytes:
 
 
 if __name__ == "__main__":
-    destination = Path(sys.argv[2])
-    partial = destination.with_suffix(".partial")
-    partial.write_bytes(compile_family(sys.argv[1]))
-    partial.replace(destination)
+    for target in sys.argv[1:]:
+        name, _, path = target.partition("=")
+        partial = Path(path).with_suffix(".partial")
+        partial.write_bytes(compile_family(name))
+        partial.replace(path)

@@ -10,7 +10,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -19,6 +19,7 @@ from grader.cache import cache_dir
 from grader.errors import JudgeError
 
 _ROOT = Path(__file__).parents[3]
+_MOST_WORKERS = 8
 _ENGINE_IMPORT = re.compile(r"^from (grader\.engine[\w.]*) import", re.MULTILINE)
 _DEFINES_HANDLERS = re.compile(r"^@(?:handler|lanewise)|^\w+ = (?:handler|lanewise)", re.MULTILINE)
 
@@ -37,30 +38,34 @@ def object_path(family: str) -> Path:
     digest = hashlib.sha256(_toolchain().encode())
     for module in sorted(_imported(family) | {"grader.engine.native.build"}):
         digest.update(_source(module).encode())
-    return cache_dir() / "engine" / f"{family.rpartition('.')[2]}-{digest.hexdigest()[:20]}.o"
+    return cache_dir("engine") / f"{family.rpartition('.')[2]}-{digest.hexdigest()[:20]}.o"
 
 
 def build_missing(on_progress: Callable[[int, int], None] = lambda done, total: None) -> None:
     if all(object_path(family).exists() for family in families()):
         return
-    folder = cache_dir() / "engine"
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("w") as lock:
+    with (cache_dir("engine") / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         missing = [family for family in families() if not object_path(family).exists()]
-        on_progress(0, len(missing))
-        with ThreadPoolExecutor(min(8, len(os.sched_getaffinity(0)))) as pool:
-            builds = [pool.submit(_build, family) for family in missing]
-            for done, build in enumerate(as_completed(builds), start=1):
+        workers = min(len(missing), len(os.sched_getaffinity(0)), _MOST_WORKERS)
+        with ThreadPoolExecutor(_MOST_WORKERS) as pool:
+            builds = [pool.submit(_build, missing[first::workers]) for first in range(workers)]
+            reported = None
+            while wait(builds, timeout=0.2).not_done:
+                done = sum(object_path(family).exists() for family in missing)
+                if done != reported:
+                    on_progress(reported := done, len(missing))
+            for build in builds:
                 build.result()
-                on_progress(done, len(missing))
 
 
-def _build(family: str) -> None:
-    command = [sys.executable, "-m", "grader.engine.native.build", family, str(object_path(family))]
+def _build(share: list[str]) -> None:
+    """Several to a process, because Numba takes seconds to get going."""
+    targets = [f"{family}={object_path(family)}" for family in share]
+    command = [sys.executable, "-m", "grader.engine.native.build", *targets]
     result = subprocess.run(command, cwd=_ROOT, capture_output=True, text=True, check=False)
     if result.returncode:
-        raise JudgeError(f"The simulator could not be compiled ({family}):\n{result.stderr[-3000:]}")
+        raise JudgeError(f"The simulator could not be compiled:\n{result.stderr[-3000:]}")
 
 
 @cache

@@ -1,0 +1,192 @@
+"""From source to report: compile, simulate, and where there is a GPU, run and time."""
+
+import logging
+import secrets
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from grader import isolation
+from grader.compiler.client import Compiler
+from grader.compiler.compiled import Compiled
+from grader.device import SIMULATED, Device
+from grader.errors import JudgeError, ProblemError, Rejected
+from grader.gpu import Gpu, Missing, Unusable, Usable
+from grader.problem import Problem
+from grader.report import (
+    BackendName,
+    Finding,
+    Kind,
+    Mode,
+    OnProgress,
+    Outcome,
+    Progress,
+    Report,
+    Severity,
+    Verdict,
+)
+from grader.simulator.client import SimulatorClient
+from grader.simulator.messages import Simulate
+
+BackendChoice = Literal["auto", "gpu", "sim"]
+
+_SEED_BITS = 48  # exact in a JavaScript number
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Status:
+    backend: BackendName
+    device: str
+    notice: str | None  # why a GPU that is present goes unused, and the cure
+    confined: bool
+
+
+def _ignore(progress: Progress) -> None:
+    pass
+
+
+class Grader:
+    """Keeps the warm processes that grading needs. Any number of threads may share one."""
+
+    def __init__(self, backend: BackendChoice = "auto") -> None:
+        if backend not in ("auto", "gpu", "sim"):
+            raise ValueError(f"The backend must be auto, gpu or sim, not {backend!r}.")
+        self._choice = backend
+        self._compiler = Compiler()
+        self._simulator = SimulatorClient()
+        self._gpu = Gpu()
+        self._gpu_device: Device | None = None
+        self._status: Status | None = None
+        self._starting = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def start(self, on_progress: OnProgress | None = None) -> Status:
+        """Warm up, unless that is done. Raises JudgeError, with the cure, if it cannot grade."""
+        with self._starting:
+            self._status = self._status or self._warm_up(on_progress or _ignore)
+            return self._status
+
+    @property
+    def status(self) -> Status:
+        return self.start()
+
+    def close(self) -> None:
+        self._compiler.close()
+        self._simulator.close()
+        self._gpu.close()
+
+    def grade(
+        self,
+        problem: Problem,
+        source: str | bytes,
+        *,
+        mode: Mode = Mode.SUBMIT,
+        seed: int | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Report:
+        """Once it has started, a failure of the grader or of the problem is a `judge_error` report."""
+        status = self.start(on_progress)
+        began = time.monotonic()
+        seed = secrets.randbits(_SEED_BITS) if seed is None else seed
+        try:
+            outcome = self._outcome(problem, source, Mode(mode), seed, on_progress or _ignore)
+        except Rejected as rejected:
+            outcome = Outcome(verdict=rejected.verdict, findings=rejected.findings)
+        except (JudgeError, ProblemError) as error:
+            _log.warning("Could not grade a submission to %s: %s", problem.slug, error)
+            outcome = Outcome(
+                verdict=Verdict.JUDGE_ERROR, findings=[Finding(kind=Kind.JUDGE, message=str(error))]
+            )
+        if status.notice:
+            outcome = _with(
+                outcome, Finding(kind=Kind.JUDGE, severity=Severity.WARNING, message=status.notice)
+            )
+        return Report(
+            **dict(outcome),
+            backend=status.backend,
+            device=status.device,
+            mode=mode,
+            problem=problem.slug,
+            problem_hash=problem.content_hash,
+            seed=seed,
+            elapsed_s=round(time.monotonic() - began, 3),
+        )
+
+    def _warm_up(self, on_progress: OnProgress) -> Status:
+        with ThreadPoolExecutor() as pool:
+            parents = [pool.submit(each.start, on_progress) for each in (self._compiler, self._simulator)]
+            found = Missing() if self._choice == "sim" else self._gpu.start(on_progress)
+            confined = isolation.probe().complete
+            for parent in parents:
+                parent.result()
+        if isinstance(found, Usable):
+            self._gpu_device = found.device
+            return Status("gpu", found.device.name, None, confined)
+        notice = f"{found.reason} {found.cure}" if isinstance(found, Unusable) else None
+        if self._choice == "gpu":
+            raise JudgeError(notice or "This machine has no NVIDIA GPU. The simulator can grade without one.")
+        return Status("sim", SIMULATED.name, notice, confined)
+
+    def _outcome(
+        self, problem: Problem, source: str | bytes, mode: Mode, seed: int, on_progress: OnProgress
+    ) -> Outcome:
+        on_progress(Progress(stage="compile", message="Compiling"))
+        compiled = self._compile(problem, source)
+        gpu = self._gpu_device
+        job = Simulate(
+            problem=problem,
+            ptx=compiled.ptx,
+            entry=compiled.entry,
+            registers={name: kernel.registers for name, kernel in compiled.kernels.items()},
+            device=gpu.model_copy(update={"multiprocessors": SIMULATED.multiprocessors})
+            if gpu
+            else SIMULATED,
+            seed=seed,
+            large_cases=mode is Mode.SUBMIT and gpu is None,
+        )
+        outcome = self._simulator.run(job, on_progress)
+        beyond_simulator = outcome.verdict is Verdict.NEEDS_GPU
+        if gpu and (beyond_simulator or (outcome.verdict is Verdict.ACCEPTED and mode is Mode.SUBMIT)):
+            on_gpu = self._gpu.run(
+                problem,
+                compiled,
+                lambda rung: self._compile(problem, rung),
+                seed=seed,
+                mode=mode,
+                on_progress=on_progress,
+            )
+            outcome = _combined(outcome, on_gpu)
+        return _with(outcome, *compiled.findings)
+
+    def _compile(self, problem: Problem, source: str | bytes) -> Compiled:
+        device = self._gpu_device or SIMULATED
+        return self._compiler.compile(
+            source, problem.signature, device.arch, assemble=self._gpu_device is not None
+        )
+
+
+def _with(outcome: Outcome, *findings: Finding) -> Outcome:
+    return outcome.model_copy(update={"findings": [*outcome.findings, *findings]})
+
+
+def _combined(simulated: Outcome, on_gpu: Outcome) -> Outcome:
+    """The GPU's outcome, with what only the simulator could see."""
+    known = {(finding.kind, finding.line) for finding in on_gpu.findings}
+    extra = [
+        finding.model_copy(update={"severity": Severity.WARNING})
+        if finding.severity is Severity.ERROR
+        else finding
+        for finding in simulated.findings
+        if (finding.kind, finding.line) not in known
+    ]
+    return _with(on_gpu, *extra).model_copy(
+        update={"simulated_instructions": simulated.simulated_instructions}
+    )

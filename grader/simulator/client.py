@@ -1,0 +1,29 @@
+"""The simulator, as the rest of the grader sees it."""
+
+from grader import limits
+from grader.engine.native.families import build_missing
+from grader.isolation import WarmParent
+from grader.report import OnProgress, Outcome, Progress
+from grader.simulator.messages import Simulate
+
+# Each case has a deadline of its own. This one is for an oracle that hangs between them.
+_JOB_SECONDS = 10 * limits.SIMULATED_CASE_SECONDS
+
+
+class SimulatorClient:
+    def __init__(self) -> None:
+        self._parent = WarmParent("grader.simulator.job")
+
+    def start(self, on_progress: OnProgress) -> None:
+        def report(done: int, total: int) -> None:
+            message = "Compiling the simulator (first run only)"
+            on_progress(Progress(stage="warm_up", message=message, done=done, total=total))
+
+        build_missing(report)
+        self._parent.start(on_progress)
+
+    def run(self, job: Simulate, on_progress: OnProgress) -> Outcome:
+        return self._parent.run(job, Outcome, timeout=_JOB_SECONDS, on_event=on_progress)
+
+    def close(self) -> None:
+        self._parent.close()

@@ -98,8 +98,7 @@ def choose_python() -> Path:
     if version < min(PYTHONS):
         sys.exit(
             f"Warpboard needs Python 3.11 or later, and {sys.executable} is {version[0]}.{version[1]}. "
-            "Install a newer one (on Ubuntu 22.04: sudo apt install python3.11-venv), "
-            "or name it: make PYTHON=/path/to/python"
+            "Install a newer one, or name it: make PYTHON=/path/to/python"
         )
     return Path(sys.executable)
 
@@ -121,7 +120,8 @@ def pip(venv: Path, *arguments: str) -> None:
     if subprocess.call(command, env=environment):
         sys.exit(
             "pip failed, for the reason above. If it was the network, run `make setup` again. "
-            "If it found no matching version: the wheels need x86-64 or AArch64, glibc 2.28 and Python 3.11 to 3.14."
+            "If it found no matching version: the wheels need x86-64 or AArch64, "
+            "glibc 2.28 or later, and Python 3.11 to 3.14."
         )
 
 

@@ -118,7 +118,7 @@ class Gpu:
         """Code must be assembled for this GPU. Raises JudgeError or ProblemError for others' faults."""
         reference = self.reference(problem, compile_rung, on_progress) if mode is Mode.SUBMIT else None
         job = Grade(
-            setup=self._started.setup,
+            setup=self.setup,
             problem=problem,
             submission=submission,
             reference=reference,
@@ -167,7 +167,7 @@ class Gpu:
         drop_slow: bool,
     ) -> tuple[dict[str, CompiledRung], RungTimes]:
         """The rungs that compile for this GPU, by name, and the time or the failure of every rung."""
-        setup = self._started.setup
+        setup = self.setup
         compiled: dict[str, CompiledRung] = {}
         results: list[RungTime] = []
         for rung in reversed(problem.ladder):
@@ -178,6 +178,8 @@ class Gpu:
                 compiled[rung.name] = CompiledRung(name=rung.name, compiled=compile_rung(rung.source))
             except Rejected as rejected:
                 results.append(RungTime(name=rung.name, failure=str(rejected)))
+        if known := self._started.references.get(problem):
+            setup = setup.model_copy(update={"kernels": known.kernels})
         pending, disturbed = list(compiled.values()), False
         while True:  # a rung that hangs or faults ends its child, and the rest get another
             job = TimeRungs(setup=setup, problem=problem, rungs=pending, drop_slow=drop_slow)
@@ -187,6 +189,10 @@ class Gpu:
             setup = setup.model_copy(update={"kernels": times.kernels})
             if not (pending := pending[max(len(times.rungs), 1) :]):
                 return compiled, times.model_copy(update={"rungs": results, "disturbed": disturbed})
+
+    @property
+    def setup(self) -> Setup:
+        return self._started.setup
 
     @property
     def _started(self) -> _Running:

@@ -9,7 +9,7 @@ from grader.errors import JudgeError
 from grader.gpu.cuda import CUDA_ERRORS, cupy
 from grader.gpu.grading import Grading
 from grader.gpu.kernel_cache import KernelCache
-from grader.gpu.messages import Grade, Request, SelfTest, Setup, TimeRungs
+from grader.gpu.messages import Grade, Kernels, Request, SelfTest, Setup, TimeRungs
 from grader.gpu.ranking import Ranking
 from grader.gpu.self_test import self_test
 from grader.gpu.session import Session
@@ -39,10 +39,10 @@ def policy() -> Policy:
 
 
 @contextmanager
-def on_the_gpu(setup: Setup) -> Iterator[Session]:
+def on_the_gpu(setup: Setup, kernels: Kernels | None = None) -> Iterator[Session]:
     """This child's session. A CUDA error that gets this far was no kernel's fault, so it is ours."""
     global _session
-    _cache.kernels.update(setup.kernels)
+    _cache.kernels.update(setup.kernels | (kernels or {}))
     try:
         _session = _session or Session(setup.device)
         with _session.output, _session.errors:
@@ -59,7 +59,8 @@ def prepare(setup: Setup) -> None:
 
 
 def handle(request: Request, emit: Emit) -> Model:
-    with on_the_gpu(request.setup) as session:
+    reference = request.reference if isinstance(request, Grade) else None
+    with on_the_gpu(request.setup, reference.kernels if reference else None) as session:
         match request:
             case SelfTest():
                 self_test(session)
@@ -67,5 +68,4 @@ def handle(request: Request, emit: Emit) -> Model:
             case TimeRungs():
                 return Ranking(session, request, emit).times(_cache.kernels)
             case Grade():
-                _cache.kernels.update(request.reference.kernels if request.reference else {})
                 return Grading(session, request, emit).outcome()

@@ -40,11 +40,13 @@ class Program:
             raise Rejected(Verdict.MEMORY_ERROR, Finding(kind=Kind.LIMIT, message=message)) from error
 
     def _find_variables(self) -> None:
+        """A kernel's own `static` is among them, though `solve` cannot name it."""
         for name, variable in self._module.variables.items():
-            if name not in self._module.device_names or not variable.on_device or variable.is_extern:
+            if name not in self._module.device_names or variable.space == "shared" or variable.is_extern:
                 continue
             address = driver.moduleGetGlobal(self._handle, name)
-            self.symbols[name] = Buffer(source_name(name), address, variable.size)
+            if variable.on_device:
+                self.symbols[name] = Buffer(source_name(name), address, variable.size)
             if variable.initializer or variable.relocations:
                 self._initial.append(Upload(address, self._session.download(address, variable.size)))
             else:

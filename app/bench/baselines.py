@@ -1,0 +1,97 @@
+"""Each reference against the best that the vendor offers for its problem."""
+
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from enum import StrEnum
+from pathlib import Path
+
+from app.bench.results import BenchError, Comparison
+from grader.gpu import Gpu, Usable
+from grader.gpu.client import RANK_SECONDS, CompileRung
+from grader.gpu.dispatcher import Dispatcher
+from grader.gpu.messages import Reference, Setup
+from grader.isolation import Blob
+from grader.problem import Problem
+from grader.report import Model
+
+
+class Baseline(StrEnum):
+    COPY = "copy"
+    REDUCE = "cub::DeviceReduce"
+    SCAN = "cub::DeviceScan"
+    HISTOGRAM = "cub::DeviceHistogram"
+    SGEMM = "cuBLAS fp32"
+
+    @property
+    def cub_function(self) -> str | None:
+        return self.removeprefix("cub::") if self.startswith("cub::") else None
+
+
+# Any other problem is held against a copy that moves as many bytes as it must.
+LIBRARIES = {
+    "reduce-sum": Baseline.REDUCE,
+    "prefix-sum": Baseline.SCAN,
+    "histogram": Baseline.HISTOGRAM,
+    "matmul": Baseline.SGEMM,
+}
+NO_NVCC = "CUB is built with nvcc, and there is none on the PATH."
+
+
+class Compare(Model):
+    """A request to app.bench.baseline_job, which answers with a `Comparison`."""
+
+    setup: Setup
+    problem: Problem
+    reference: Reference
+    baseline: Baseline
+    cub: Blob = b""  # the shared library, where the baseline is CUB's
+
+
+def build_cub(arch: int) -> bytes | None:
+    """None without nvcc."""
+    if not (nvcc := shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")):
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        library, source = Path(folder, "cub.so"), Path(__file__).with_name("cub.cu")
+        options = ["-O3", f"-arch=sm_{arch}", "-shared", "-Xcompiler=-fPIC", "-o", str(library), str(source)]
+        built = subprocess.run([nvcc, *options], capture_output=True, text=True, errors="replace")
+        if built.returncode:
+            raise BenchError(f"nvcc could not build the CUB baselines:\n{built.stderr[-2000:]}")
+        return library.read_bytes()
+
+
+def compare(
+    gpu: Gpu,
+    found: Usable,
+    problems: Sequence[Problem],
+    compiler: Callable[[Problem], CompileRung],
+    note: Callable[[str], None],
+) -> list[Comparison]:
+    baselines = [LIBRARIES.get(problem.slug, Baseline.COPY) for problem in problems]
+    note("Building the baselines")
+    cub = build_cub(found.device.arch) if any(each.cub_function for each in baselines) else None
+    comparisons = []
+    with closing(Dispatcher("app.bench.baseline_job", found.uuid)) as dispatcher:
+        for problem, baseline in zip(problems, baselines, strict=True):
+            note(f"Timing {problem.slug} against {baseline}")
+            reference = gpu.reference(problem, compiler(problem))
+            assert reference, "every built-in problem has a ladder"
+            if baseline.cub_function and not cub:
+                comparisons.append(
+                    Comparison(
+                        problem=problem.slug,
+                        reference=reference.rung.name,
+                        baseline=baseline,
+                        skipped=NO_NVCC,
+                    )
+                )
+                continue
+            library = cub if cub and baseline.cub_function else b""
+            request = Compare(
+                setup=gpu.setup, problem=problem, reference=reference, baseline=baseline, cub=library
+            )
+            comparisons.append(dispatcher.run(request, Comparison, RANK_SECONDS, None))
+    return comparisons

@@ -1,0 +1,52 @@
+"""`warpboard bench`."""
+
+from typing import Annotated
+
+import typer
+
+from app.bench.parts import Part
+from app.cli import options
+from app.cli.terminal import fail, showing_progress
+
+
+def bench(
+    parts: Annotated[
+        list[Part] | None,
+        typer.Argument(
+            metavar="[PART]...",
+            help="On a GPU: latency, repeatability, rungs, baselines. On the simulator: latency, memory.",
+            show_default="all",
+        ),
+    ] = None,
+    backend: options.Backend = "auto",
+    slugs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--problem", metavar="SLUG", help="Measure this problem. Repeat it for more.", show_default="all"
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Measure how fast this machine grades, and how fast the reference kernels run on it."""
+    from app.bench import tables
+    from app.bench.measure import measure
+    from app.bench.results import BenchError
+    from grader.errors import JudgeError, ProblemError, Rejected
+    from grader.problem import builtin_problems
+    from grader.report import Progress
+
+    try:
+        problems = {problem.slug: problem for problem in builtin_problems()}
+        if unknown := [slug for slug in slugs or [] if slug not in problems]:
+            fail(f"There is no problem {unknown[0]}. `warpboard problems list` names them.", options.BAD_CALL)
+        chosen = [problems[slug] for slug in dict.fromkeys(slugs or problems)]
+        with showing_progress() as show:
+            results = measure(
+                backend, parts or [], chosen, lambda message: show(Progress(stage="time", message=message))
+            )
+    except (BenchError, JudgeError, ProblemError, Rejected) as error:
+        fail(error, options.FAILED)
+    if as_json:
+        print(results.model_dump_json(indent=2))
+    else:
+        tables.show(results)

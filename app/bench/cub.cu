@@ -1,0 +1,22 @@
+// CUB's device-wide algorithms, as baselines. Each takes its problem's arguments after CUB's own three.
+// With null scratch, a call only says in `bytes` how much it needs.
+
+#include <cub/device/device_histogram.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+
+extern "C" int DeviceReduce(void* scratch, size_t* bytes, cudaStream_t stream, const float* input, float* output,
+                            int N) {
+    return cub::DeviceReduce::Sum(scratch, *bytes, input, output, N, stream);
+}
+
+extern "C" int DeviceScan(void* scratch, size_t* bytes, cudaStream_t stream, const float* input, float* output,
+                          int N) {
+    return cub::DeviceScan::InclusiveSum(scratch, *bytes, input, output, N, stream);
+}
+
+extern "C" int DeviceHistogram(void* scratch, size_t* bytes, cudaStream_t stream, const int* input, int* histogram,
+                               int N, int num_bins) {
+    return cub::DeviceHistogram::HistogramEven(scratch, *bytes, input, histogram, num_bins + 1, 0, num_bins, N,
+                                               stream);
+}

@@ -1,0 +1,110 @@
+"""The results, for a terminal."""
+
+from app.bench.results import Compared, Comparison, GpuLatency, Repeatability, Results, SimulatorLatency
+from app.cli.terminal import Part, say, say_columns
+from grader.gpu.messages import RungTime
+from grader.limits import MIB
+
+
+def show(results: Results) -> None:
+    machine = results.hardware
+    device = f"{machine.gpu}, driver for {machine.driver}" if machine.gpu else "The simulator"
+    say(f"{device}; {machine.cores} cores of {machine.processor}")
+    if isinstance(results.latency, GpuLatency):
+        _gpu_latency(results.latency)
+    elif results.latency:
+        _simulator_latency(results.latency)
+    if results.repeatability:
+        _repeatability(results.repeatability)
+    for slug, rungs in (results.rungs or {}).items():
+        _rungs(slug, rungs)
+    if results.baselines:
+        _baselines(results.baselines)
+    if results.peak_memory_bytes:
+        say(f"\nPeak memory of the server and all its processes: {results.peak_memory_bytes / MIB:,.0f} MiB")
+
+
+def _table(title: str, head: list[str], rows: list[list[Part]]) -> None:
+    say("\n", (title, "bold"))
+    say_columns([[(cell, "dim") for cell in head], *rows], right=True, indent="  ")
+
+
+def _disturbed(count: int) -> None:
+    if count:
+        say((f"  Another process disturbed {count} of these timings.", "yellow"))
+
+
+def _gpu_latency(latency: GpuLatency) -> None:
+    hurried, paused = latency.back_to_back, latency.after_a_pause
+    rows: list[list[Part]] = [
+        [
+            slug,
+            f"{hurried.problems_s[slug]:.2f} s",
+            f"{paused.problems_s[slug]:.2f} s",
+            f"{min(speeds):.3f} to {max(speeds):.3f}",
+        ]
+        for slug, speeds in latency.own_speeds.items()
+    ]
+    rows.append([("median", "bold"), f"{hurried.median_s:.2f} s", f"{paused.median_s:.2f} s", ""])
+    _table("A reference, from submit to verdict", ["problem", "back to back", "after a pause", "speed"], rows)
+    _disturbed(latency.disturbed)
+
+
+def _simulator_latency(latency: SimulatorLatency) -> None:
+    run, submit = latency.run, latency.submit
+    rows: list[list[Part]] = [
+        [slug, f"{seconds:.2f} s", f"{submit.problems_s[slug]:.2f} s"]
+        for slug, seconds in run.problems_s.items()
+    ]
+    rows.append([("median", "bold"), f"{run.median_s:.2f} s", f"{submit.median_s:.2f} s"])
+    _table("A naive rung, from submit to verdict", ["problem", "Run", "Submit"], rows)
+    say(f"\n{latency.thread_instructions_per_s / 1e6:,.0f} million thread-instructions a second of Submit")
+
+
+def _repeatability(repeated: Repeatability) -> None:
+    say("\n", (f"{len(repeated.speeds)} submissions of {repeated.problem}/{repeated.rung}", "bold"))
+    say(f"  Speeds from {min(repeated.speeds):.4f} to {max(repeated.speeds):.4f}: {repeated.range:.2%} apart")
+    _disturbed(repeated.disturbed)
+
+
+def _rungs(slug: str, rungs: list[RungTime]) -> None:
+    cases = list(dict.fromkeys(case for rung in rungs for case in rung.times_us))
+    rows: list[list[Part]] = [
+        [rung.name, *(f"{rung.times_us[case]:,.1f} µs" if case in rung.times_us else "-" for case in cases)]
+        for rung in rungs
+    ]
+    _table(f"The rungs of {slug}", ["rung", *cases], rows)
+    for rung in rungs:
+        if rung.failure:
+            say(f"  {rung.name}: {rung.failure}")
+
+
+def _rate(case: Compared, time_us: float) -> str:
+    amount, unit = (case.flops, "TFLOP/s") if case.flops > 10 * case.bytes else (case.bytes, "TB/s")
+    return f"{time_us:,.1f} µs, {amount / time_us / 1e6:.2f} {unit}"
+
+
+def _baselines(comparisons: list[Comparison]) -> None:
+    rows: list[list[Part]] = []
+    for each in comparisons:
+        rows.append(
+            [
+                (each.problem, "bold"),
+                each.reference,
+                each.baseline,
+                (f"{each.ratio:.1%}" if each.ratio else "-", "bold"),
+            ]
+        )
+        rows += [
+            [
+                f"  {case.case}",
+                _rate(case, case.reference_us),
+                _rate(case, case.baseline_us),
+                f"{case.baseline_us / case.reference_us:.1%}",
+            ]
+            for case in each.cases
+        ]
+    _table("References against their baselines", ["", "reference", "baseline", "speed"], rows)
+    for each in comparisons:
+        if each.skipped:
+            say(f"  {each.problem}: {each.skipped}")

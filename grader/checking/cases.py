@@ -22,6 +22,12 @@ class Case:
     def __getitem__(self, name: str) -> Any:
         return self.scalars[name]
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Case) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def __repr__(self) -> str:
         return f"Case({self.name})"
 

@@ -33,16 +33,33 @@ def _no_launch(m: Mismatch) -> str | None:
 
 
 def _not_zeroed(m: Mismatch) -> str | None:
-    if m.argument.role is not Role.OUT or m.only_untouched:
+    if m.argument.role is not Role.OUT:
         return None
-    cure = f"Outputs start poisoned, not zeroed: call cudaMemset({m.name}, 0, bytes) in solve, before the launch."
-    if m.argument.type == "int":
-        added = m.actual.view(np.uint32) - np.uint32(POISON)
-        if (added == m.expected)[m.wrong].all():
-            return f"That is the right value added to what {m.name} held before. {cure}"
+    size = f"{' * '.join(m.argument.shape)} * sizeof({m.argument.type})".removeprefix("1 * ")
+    cure = f"Outputs start poisoned, not zeroed: call cudaMemset({m.name}, 0, {size}) before the launch."
+    if _is_partly_cleared(m):
+        return (
+            f"Just {counted(m.actual.size, 'byte')} of {m.name} got cleared: cudaMemset counts bytes. {cure}"
+        )
+    if m.only_untouched:
+        return None
+    if (
+        m.argument.type == "int"
+        and (m.actual.view(np.uint32) - np.uint32(POISON) == m.expected)[m.wrong].all()
+    ):
+        return f"That is the right value added to what {m.name} held before. {cure}"
     if _right_when_zeroed(m):
         return f"The same code is right when {m.name} starts at zero, so it builds on what is there. {cure}"
     return None
+
+
+def _is_partly_cleared(m: Mismatch) -> bool:
+    """The counts were added to poison of which as many bytes were zeroed as there are elements."""
+    if m.argument.type != "int":
+        return False
+    before = np.full(m.actual.size, POISON, np.uint32)
+    before.view(np.uint8)[: m.actual.size] = 0
+    return bool((before.view(np.int32) + m.expected.reshape(-1) == m.actual.reshape(-1)).all())
 
 
 def _right_when_zeroed(m: Mismatch) -> bool:
@@ -74,7 +91,7 @@ def _not_finite(m: Mismatch) -> str | None:
             "subtract the maximum first."
         )
     if not np.isnan(m.actual[written]).any():
-        return "Infinity comes from an overflow, a division by zero, or a starting value that was never replaced."
+        return "Infinity comes from an overflow, a division by zero, or a starting value left in place."
     return (
         "NaN comes from memory that was read before it was written (outputs, cudaMalloc's memory and "
         "shared memory do not start at zero, so clear an accumulator first), or from 0 / 0 or inf - inf."
@@ -198,7 +215,7 @@ def _imprecise(m: Mismatch) -> str | None:
         return None
     return (
         f"The values are close (off by {worst:.1g} of their size at most), but further off than float "
-        "arithmetic in any order would be. Look for a step in half or tf32 precision, or a small term left out."
+        "arithmetic in any order would be. Look for a step in half or tf32 precision, or a lost term."
     )
 
 
@@ -207,9 +224,7 @@ def _never_written(m: Mismatch) -> str | None:
         return None
     missing = m.expected[m.wrong]
     if _distinct(missing) == 1 and missing[0] in (0, -1) and m.count < m.actual.size:
-        return (
-            f"Outputs start poisoned, so even an element whose answer is {int(missing[0])} must be written."
-        )
+        return f"Outputs start poisoned: even an answer of {int(missing[0])} must be written."
     return (
         "Check the size of the grid and the bounds on each index. (Copying from memory that was never "
         "written looks the same.)"

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from numbers import Real
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -145,19 +146,19 @@ class Oracle:
             return []
         with self._blamed(f"{function}()"):
             given = list(self._functions[function](*arguments))
-        cases = {case.name: case for case in (self._checked(c, tier, f"{function}()") for c in given)}
-        return sorted(cases.values(), key=self.size_in_bytes)
+        cases = dict.fromkeys(self._checked(case, tier, f"{function}()") for case in given)
+        return sorted(cases, key=self.size_in_bytes)
 
     def _checked(self, given: object, tier: Tier, where: str) -> Case:
         if not isinstance(given, Case):
-            raise self._fault(f"{where} gives a {type(given).__name__} where a Case belongs")
+            raise self._fault(f"{where} gives {given!r:.40} where a Case belongs")
         self._check_names(given.scalars, self.signature.scalars, f"the case {given.name} of {where}")
         scalars: dict[str, int | float] = {}
         for scalar in self.signature.scalars:
             value = given[scalar.name]
-            if scalar.type == "int" and isinstance(value, int | np.integer) and abs(value) < 2**31:
+            if scalar.type == "int" and isinstance(value, int | np.integer) and abs(int(value)) < 2**31:
                 scalars[scalar.name] = int(value)
-            elif scalar.type == "float" and isinstance(value, int | float | np.number) and abs(value) < 3e38:
+            elif scalar.type == "float" and isinstance(value, Real) and abs(float(value)) < 3e38:
                 scalars[scalar.name] = float(value)
             else:
                 raise self._fault(f"{where} sets {scalar.name} to {value!r}, which is no {scalar.type}")

@@ -56,7 +56,7 @@ def _pattern(chosen: HostArray) -> tuple[str, bool] | None:
     """A name for the chosen elements, if they form a shape, and whether that name is plural."""
     if chosen.ndim != 2 or 1 in chosen.shape:
         return _run(chosen.reshape(-1), "element")
-    rows, columns = chosen.any(axis=1), chosen.any(axis=0)
+    rows, columns = np.asarray(chosen.any(axis=1)), np.asarray(chosen.any(axis=0))
     if np.count_nonzero(chosen) != np.count_nonzero(rows) * np.count_nonzero(columns):
         return _run(chosen.reshape(-1), "element")
     if columns.all():

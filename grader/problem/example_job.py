@@ -27,5 +27,7 @@ def example_of(oracle: Oracle) -> Example:
     return Example(
         scalars=case.scalars,
         inputs=[excerpt(name, array) for name, array in inputs.items()],
-        outputs=[excerpt(a.name, np.asarray(answers[a.name].values, a.dtype)) for a in oracle.signature.outputs],
+        outputs=[
+            excerpt(a.name, np.asarray(answers[a.name].values, a.dtype)) for a in oracle.signature.outputs
+        ],
     )

@@ -1,5 +1,6 @@
 """The arguments of `solve`."""
 
+import keyword
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Literal, Self
@@ -10,6 +11,8 @@ from grader.problem import extents
 
 ElementType = Literal["int", "float"]
 _DTYPES: dict[ElementType, tuple[str, int]] = {"int": ("int32", 4), "float": ("float32", 4)}
+# The words of C++ that someone might pick as a name. Shapes and oracles use the names in Python too.
+_RESERVED = {"auto", "char", "const", "default", "double", "float", "int", "long", "new", "short", "signed"}
 
 Extent = Annotated[str, BeforeValidator(lambda extent: str(extent) if type(extent) is int else extent)]
 
@@ -34,6 +37,8 @@ class Argument(BaseModel):
     def _is_scalar_or_array(self) -> Self:
         if (self.role is None) != (not self.shape):
             raise ValueError(f"give {self.name} both a role and a shape (an array), or neither (a scalar)")
+        if self.name in _RESERVED or keyword.iskeyword(self.name):
+            raise ValueError(f"{self.name} is a keyword in C or in Python: choose another name")
         for extent in self.shape:
             extents.names_in(extent)
         return self

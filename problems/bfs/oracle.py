@@ -105,7 +105,7 @@ def large_cases():
 
 def timed_cases(scale):
     periods = max(2, int(384 * scale))
-    length = max(2, int(6000 * scale)) * BAND_GROUP
+    length = max(2, int(6001 * scale)) * BAND_GROUP
     return [
         Case(POWER_LAW, num_vertices=periods * PERIOD, num_edges=periods * int(DEGREES.sum()), source=0),
         Case(BAND, num_vertices=length, num_edges=length * BAND_DEGREE, source=0),

@@ -26,8 +26,8 @@ def large_cases():
 
 def timed_cases(scale):
     return [
-        Case(N=int(2**26 * scale), num_bins=256),
-        Case("skewed", N=int(80_000_021 * scale), num_bins=1000),
+        Case(N=int(3 * 2**25 * scale), num_bins=256),
+        Case("skewed", N=int(110_000_021 * scale), num_bins=1000),
     ]
 
 

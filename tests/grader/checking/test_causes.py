@@ -1,0 +1,142 @@
+"""A cause is named where the evidence shows it, and nowhere else."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.checking import POISON, Case, Evidence, Trial
+from grader.errors import Rejected
+from grader.operations import Launch
+from grader.report import Verdict
+from tests.support.problems import SLUGS, oracle_of, rejection, solved, trial_of
+
+
+def launched(blocks, threads, passed=()):
+    launch = Launch("kernel", (blocks, 1, 1), (threads, 1, 1), 0, b"", line=9)
+    return Evidence([Case(N=n) for n in passed], [launch])
+
+
+def said(trial, evidence=None, **outputs):
+    arrays = trial.host_arrays()
+    for name, values in outputs.items():
+        arrays[name][...] = values
+    return str(rejection(trial, arrays, evidence))
+
+
+def test_no_launch_is_named_only_if_launches_were_recorded():
+    trial = trial_of("vector-add", N=1)
+    assert "launched no kernel" in said(trial, Evidence(launches=[]))
+    assert "launched no kernel" not in said(trial)
+
+
+def test_a_float_accumulator_is_blamed_only_if_zeroing_it_helps():
+    def accumulate(arrays):
+        arrays["output"] += arrays["input"].sum()
+
+    def divide_by_zero(arrays):
+        arrays["output"][:] = np.nan
+
+    def crash(arrays):
+        raise Rejected(Verdict.MEMORY_ERROR)
+
+    trial = trial_of("reduce-sum", N=5)
+    assert "cudaMemset(output, 0, sizeof(float))" in said(trial, Evidence(rerun=accumulate), output=np.nan)
+    for rerun in (divide_by_zero, crash, None):
+        message = said(trial, Evidence(rerun=rerun), output=np.nan)
+        assert "NaN comes from" in message and "cudaMemset" not in message
+
+
+def test_counts_added_to_poison_speak_for_themselves():
+    trial = trial_of("histogram", N=50, num_bins=8)
+    counts, poison = solved(trial)["histogram"], np.uint32(POISON).view(np.int32)
+    assert "cudaMemset(histogram, 0, num_bins * sizeof(int))" in said(trial, histogram=counts + poison)
+    assert "cudaMemset counts bytes" in said(trial, histogram=counts + poison * (np.arange(8) >= 2))
+    assert "cudaMemset" not in said(trial, histogram=counts - 1)
+
+
+def test_overflow_is_blamed_only_where_there_is_an_exp_and_a_large_input():
+    passed = Evidence(passed=[Case(rows=1, cols=1)])
+    assert "subtract" in said(trial_of("row-softmax", "large", rows=2, cols=3), passed, output=np.nan)
+    assert "subtract" not in said(trial_of("row-softmax", rows=2, cols=3), passed, output=np.nan)
+    assert "subtract" not in said(trial_of("transpose", "huge", rows=2, cols=3), passed, output=np.nan)
+
+
+def test_shifted_values():
+    scan, add = trial_of("prefix-sum", N=9), trial_of("vector-add", N=9)
+    assert "an exclusive scan" in said(scan, output=np.r_[0, solved(scan)["output"][:-1]])
+    assert "exclusive" not in said(scan, output=0)
+    assert "the one before it: an index is off by one" in said(add, C=np.r_[0, solved(add)["C"][:-1]])
+    assert "the one after it" in said(add, C=np.roll(solved(add)["C"], -1))
+
+
+def test_misplaced_values():
+    trial = trial_of("matmul", M=3, N=5, K=4)
+    right = solved(trial)["C"]
+    assert "row * N + column" in said(trial, C=right.T.reshape(3, 5))
+    assert "in the wrong places" in said(trial, C=right[::-1])
+
+
+@pytest.mark.parametrize(
+    ("evidence", "words"),
+    [
+        (launched(2, 128), "The launch on line 9 has only 256 threads for 300 elements"),
+        (launched(2, 256), "blockIdx.x * blockDim.x + threadIdx.x"),
+        (launched(3, 128), "Check the size of the grid"),
+    ],
+)
+def test_an_unwritten_tail_is_held_against_the_launch(evidence, words):
+    trial = trial_of("vector-add", N=300)
+    arrays = solved(trial)
+    arrays["C"].view(np.uint32)[256:] = POISON
+    assert words in str(rejection(trial, arrays, evidence))
+
+
+@pytest.mark.parametrize(
+    ("n", "evidence", "one_block", "one_warp"),
+    [
+        (257, launched(2, 256, passed=[1, 256]), True, False),
+        (513, launched(2, 256, passed=[1, 257]), True, False),  # two elements a thread
+        (257, launched(1, 256, passed=[1, 256]), True, False),
+        (33, launched(1, 256, passed=[1, 32]), False, True),
+        (1025, launched(5, 256, passed=[1, 1024]), False, False),  # four blocks were right
+        (5, launched(132, 256, passed=[1, 4]), False, False),  # the grid never changed
+        (257, launched(2, 256), False, False),
+    ],
+)
+def test_right_for_one_block_only(n, evidence, one_block, one_warp):
+    message = said(trial_of("reduce-sum", N=n), evidence, output=0.5)
+    assert ("right for one block only" in message, "one warp" in message) == (one_block, one_warp)
+
+
+def test_levels_that_are_all_one_too_high():
+    trial = trial_of("bfs", "a path", num_vertices=9, num_edges=8, source=2)
+    assert "too high by exactly 1" in said(trial, dist=solved(trial)["dist"] + 1)
+
+
+def test_low_precision_is_told_from_a_wrong_formula():
+    trial = trial_of("row-softmax", rows=2, cols=3)
+    assert "half or tf32" in said(trial, output=solved(trial)["output"] * 1.0004)
+    assert "half or tf32" not in said(trial, output=solved(trial)["output"] * 2)
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(SLUGS), st.integers(0, 11), st.randoms(), st.data())
+def test_any_garbage_gets_a_reason_and_a_counterexample(slug, index, random, data):
+    oracle = oracle_of(slug)
+    trial = Trial(oracle, oracle.cases[index], 1)
+    arrays = solved(trial)
+    words = arrays[oracle.signature.outputs[0].name].reshape(-1).view(np.uint32)
+    garbage = st.sampled_from([POISON, 0x7FFFFFFF, 0x7F800000, 0xFF7FFFFF, 0x80000000, 0, 1])
+    words[random.randrange(words.size) :: random.randint(1, 3)] = data.draw(garbage)
+    words[random.randrange(words.size)] = data.draw(st.sampled_from([POISON, 0x7FFFFFFF, 0x7F800000]))
+    rejected = rejection(
+        trial, arrays, Evidence(oracle.cases[:index], launched(2, 2).launches, lambda _: None)
+    )
+    shown = rejected.counterexample
+    assert "should be" in rejected.findings[0].message
+    assert shown.wrong[0] == rejected.findings[0].index
+    assert all(
+        shown.actual.values[i - shown.actual.start] != shown.expected.values[i - shown.actual.start]
+        for i in shown.wrong
+    )

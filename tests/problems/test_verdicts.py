@@ -1,0 +1,29 @@
+"""`warpboard problems check` passes for every built-in problem, and each is complete."""
+
+import pytest
+
+from grader.problem import load_problem
+from grader.problem.validate import check_problem
+from tests.support.problems import SLUGS
+
+each_problem = pytest.mark.parametrize("slug", SLUGS)
+
+
+@each_problem
+def test_it_is_complete(slug):
+    problem = load_problem(slug)
+    spec = problem.spec
+    assert len(problem.ladder) >= (2 if slug in ("vector-add", "reverse-array") else 3)
+    assert min(map(len, (problem.wrong, spec.hints, spec.clarifications, spec.follow_ups))) >= 3
+    assert spec.summary and spec.patterns and problem.editorial
+    assert "poisoned" in problem.statement
+
+
+@each_problem
+def test_every_file_gets_its_verdict_on_the_simulator(slug, grader):
+    assert [str(fault) for fault in check_problem(slug, grader).faults] == []
+
+
+@each_problem
+def test_every_file_gets_its_verdict_on_the_gpu(slug, gpu_grader):
+    assert [str(fault) for fault in check_problem(slug, gpu_grader).faults] == []

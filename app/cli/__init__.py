@@ -1,25 +1,7 @@
-"""The `warpboard` command. A command imports what it needs when it runs, so that the others start fast."""
+"""The `warpboard` command."""
 
 import io
 import sys
-
-import typer
-
-from app.cli import problems
-from app.cli.doctor import doctor
-from app.cli.grade import grade
-from app.cli.serve import serve, token
-
-cli = typer.Typer(
-    help="Train for the GPU whiteboard interview: write real CUDA, and get a verdict that says why.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (serve, grade, token, doctor):
-    cli.command()(command)
-cli.add_typer(problems.commands, name="problems")
 
 
 def main() -> None:
@@ -27,4 +9,6 @@ def main() -> None:
         sys.exit("Warpboard needs Linux. On Windows, install it inside WSL2.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # source and output may hold any character
+    from app.cli.commands import cli  # only now: other systems lack what it imports
+
     cli(prog_name="warpboard")

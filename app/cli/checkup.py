@@ -1,6 +1,5 @@
 """The checks behind `warpboard doctor`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,9 +8,7 @@ from grader.compiler.toolkit import find_toolkit
 from grader.errors import JudgeError, ProblemError
 from grader.limits import GIB
 from grader.problem import load_problem
-from grader.report import BackendName, Mode, Progress, Verdict
-
-OnProgress = Callable[[Progress], None]
+from grader.report import BackendName, Mode, OnProgress, Verdict
 
 _REINSTALL = "Delete .venv and run `make setup`, or install Warpboard again in a new environment."
 
@@ -80,10 +77,10 @@ def _self_test(backend: BackendName, mode: Mode, on_progress: OnProgress) -> str
     """What went wrong in grading a kernel that is known to be right."""
     try:
         problem = load_problem("vector-add")
-    except ProblemError as error:
+        with Grader(backend) as grader:
+            report = grader.grade(problem, problem.ladder[0].source, mode=mode, on_progress=on_progress)
+    except (JudgeError, ProblemError) as error:
         return str(error)
-    with Grader(backend) as grader:
-        report = grader.grade(problem, problem.ladder[0].source, mode=mode, on_progress=on_progress)
     if report.verdict is Verdict.ACCEPTED:
         return None
     return " ".join([f"A correct kernel got {report.verdict}.", *(each.message for each in report.findings)])

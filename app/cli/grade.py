@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from app.cli import options
-from app.cli.terminal import fail, showing_progress, warn
+from app.cli.terminal import fail, showing_progress
 
 _MOST_READ = 64 << 20  # far past the limit on source, which the grader explains
 
@@ -23,6 +23,7 @@ def grade(
     """Grade a CUDA file. Exits with 0 if it is accepted, 1 for any other verdict, 2 for a bad call."""
     from app.cli.report import show_report
     from grader import Grader
+    from grader.errors import JudgeError
     from grader.problem import ProblemError, load_problem
     from grader.report import Verdict
 
@@ -39,11 +40,11 @@ def grade(
     except OSError as error:
         fail(f"Cannot read {file}: {error.strerror}.", options.BAD_CALL)
 
-    with Grader(backend) as grader, showing_progress() as show:
-        report = grader.grade(loaded, source, on_progress=show)
-        notice = grader.status.notice
-    if notice:
-        warn(notice)
+    try:
+        with Grader(backend) as grader, showing_progress() as show:
+            report = grader.grade(loaded, source, on_progress=show)
+    except JudgeError as error:
+        fail(error, options.BAD_CALL)  # it cannot grade as asked, so there is no verdict
     if as_json:
         print(json.dumps(report.model_dump(mode="json"), indent=2))
     else:

@@ -1,7 +1,7 @@
 """Writing to a terminal. Whatever a user or a kernel wrote stays text: never markup, never an escape."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from grader.report import Progress
+    from grader.report import OnProgress, Progress
 
 # Control characters but tab and newline, those that reorder or break a line, and bytes that were not UTF-8.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -56,7 +56,7 @@ def say_columns(rows: list[list[Part]], *, right: bool = False, indent: str = ""
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[["Progress"], None]]:
+def showing_progress() -> Iterator["OnProgress"]:
     """On stderr. A terminal gets one line that follows each step; a log gets only the warm-up's steps."""
     if _err.is_terminal:
         with _err.status("Starting") as status:

@@ -7,15 +7,14 @@ import select
 import signal
 import socket
 import time
-from collections.abc import Callable
 
 from grader.isolation import wire
 from grader.isolation.failure import ChildFailed, Failure
 from grader.isolation.wire import Tag
 from grader.limits import KIB, MIB
-from grader.report import Progress
+from grader.report import OnProgress, Progress
 
-OnEvent = Callable[[Progress], None]
+OnEvent = OnProgress
 
 REPLY_BYTES = 128 * MIB  # with the events before it
 LOG_BYTES = 4 * MIB
@@ -42,7 +41,7 @@ class ChildLink:
             finally:
                 os.close(far_log)
 
-    def exchange(self, tag: Tag, payload: str, timeout: float, on_event: OnEvent | None) -> bytes:
+    def exchange(self, tag: Tag, payload: str, timeout: float, on_event: OnProgress | None) -> bytes:
         """Send one frame, and wait for the reply to it."""
         job_ends = time.monotonic() + timeout
         self._channel.settimeout(timeout)
@@ -98,7 +97,7 @@ class ChildLink:
             raise self._failed(Failure.OUTPUT, f"replied with more than {REPLY_BYTES // MIB} MiB")
         return data
 
-    def _take_reply(self, buffer: bytearray, on_event: OnEvent | None) -> bytes | None:
+    def _take_reply(self, buffer: bytearray, on_event: OnProgress | None) -> bytes | None:
         events = []
         outcome: bytes | Exception | None = None
         try:

@@ -12,10 +12,9 @@ from pathlib import Path
 from grader.cache import cache_dir
 from grader.errors import JudgeError
 from grader.isolation import consumption, wire
-from grader.isolation.child_link import OnEvent
 from grader.isolation.wire import Tag
 from grader.limits import KIB
-from grader.report import Progress
+from grader.report import OnProgress, Progress
 
 _INHERITED = (
     "CUDA_VISIBLE_DEVICES",
@@ -58,7 +57,7 @@ class ParentLink:
     def usable(self) -> bool:
         return self._scratch is not None and self._process.poll() is None
 
-    def await_warm_up(self, on_event: OnEvent | None) -> None:
+    def await_warm_up(self, on_event: OnProgress | None) -> None:
         self.control.settimeout(_SILENT_SECONDS)
         tag, payload = self._receive()
         while tag is Tag.PROGRESS:

@@ -7,10 +7,11 @@ from typing import Self, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from grader.errors import JudgeError
-from grader.isolation.child_link import ChildLink, OnEvent
+from grader.isolation.child_link import ChildLink
 from grader.isolation.failure import ChildFailed, Failure
 from grader.isolation.parent_link import ParentLink
 from grader.isolation.wire import Tag
+from grader.report import OnProgress
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -37,13 +38,13 @@ class WarmParent:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self, on_event: OnEvent | None = None) -> None:
+    def start(self, on_event: OnProgress | None = None) -> None:
         """Wait until the parent is warm. Raises JudgeError if it cannot start."""
         with self._starting:
             self._warm(on_event)
 
     def run(
-        self, request: BaseModel, reply: type[Reply], *, timeout: float, on_event: OnEvent | None = None
+        self, request: BaseModel, reply: type[Reply], *, timeout: float, on_event: OnProgress | None = None
     ) -> Reply:
         """Uses the spare child, if there is one. It returns without waiting for the child to be torn down.
 
@@ -106,7 +107,7 @@ class WarmParent:
             self._discard(spare)
         self.wait_for_children()
 
-    def _warm(self, on_event: OnEvent | None) -> ParentLink:
+    def _warm(self, on_event: OnProgress | None) -> ParentLink:
         if self._parent and not self._parent.usable:
             self._parent.close()
             self._parent = None
@@ -122,7 +123,7 @@ class WarmParent:
             raise JudgeError("The grader has been shut down.")
         return self._parent
 
-    def _fork(self, on_event: OnEvent | None) -> ChildLink:
+    def _fork(self, on_event: OnProgress | None) -> ChildLink:
         with self._starting:
             return ChildLink(self._warm(on_event).control, self._role)
 

@@ -35,9 +35,8 @@ from grader.gpu.messages import (
 )
 from grader.gpu.references import References, fastest
 from grader.isolation import ChildFailed, Failure
-from grader.isolation.child_link import OnEvent
 from grader.problem import Problem
-from grader.report import Finding, Kind, Mode, Outcome, Progress, Verdict
+from grader.report import Finding, Kind, Mode, OnProgress, Outcome, Progress, Verdict
 
 CompileRung = Callable[[str], Compiled]
 
@@ -82,7 +81,7 @@ class Gpu:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self, on_progress: OnEvent | None = None) -> Availability:
+    def start(self, on_progress: OnProgress | None = None) -> Availability:
         """Call it once. Unless the answer is `Usable`, nothing is left running."""
         if plain := look():
             return plain
@@ -113,7 +112,7 @@ class Gpu:
         *,
         seed: int,
         mode: Mode,
-        on_progress: OnEvent | None = None,
+        on_progress: OnProgress | None = None,
     ) -> Outcome:
         """Code must be assembled for this GPU. Raises JudgeError or ProblemError for others' faults."""
         reference = self.reference(problem, compile_rung, on_progress) if mode is Mode.SUBMIT else None
@@ -139,7 +138,7 @@ class Gpu:
             return Outcome(verdict=Verdict.TIME_LIMIT, findings=[Finding(kind=Kind.LIMIT, message=message)])
 
     def reference(
-        self, problem: Problem, compile_rung: CompileRung, on_progress: OnEvent | None = None
+        self, problem: Problem, compile_rung: CompileRung, on_progress: OnProgress | None = None
     ) -> Reference | None:
         """The fastest rung on this GPU, found on first use. None for a problem with no ladder."""
         if not problem.ladder:
@@ -162,7 +161,7 @@ class Gpu:
         self,
         problem: Problem,
         compile_rung: CompileRung,
-        on_progress: OnEvent | None = None,
+        on_progress: OnProgress | None = None,
         *,
         drop_slow: bool,
     ) -> tuple[dict[str, CompiledRung], RungTimes]:

@@ -10,8 +10,7 @@ from grader.errors import JudgeError
 from grader.gpu.lock import Turn
 from grader.gpu.messages import Setup
 from grader.isolation import WarmParent
-from grader.isolation.child_link import OnEvent
-from grader.report import Progress
+from grader.report import OnProgress, Progress
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -33,11 +32,11 @@ class Dispatcher:
         self._uuid = uuid
         self.setup: Setup | None = None  # for spares; until it is known there are none
 
-    def start(self, on_progress: OnEvent | None) -> None:
+    def start(self, on_progress: OnProgress | None) -> None:
         self._parent.start(on_progress)
 
     def run(
-        self, request: BaseModel, reply: type[Reply], timeout: float, on_progress: OnEvent | None
+        self, request: BaseModel, reply: type[Reply], timeout: float, on_progress: OnProgress | None
     ) -> Reply:
         waiting = Progress(stage="check", message="Waiting for the GPU")
         turn = Turn(self._uuid, lambda: on_progress(waiting) if on_progress else None)

@@ -40,6 +40,7 @@ _log = logging.getLogger(__name__)
 class Status:
     backend: BackendName
     device: str
+    arch: int
     notice: str | None  # why a GPU that is present goes unused, and the cure
     confined: bool
 
@@ -76,7 +77,8 @@ class Grader:
 
     @property
     def status(self) -> Status:
-        return self.start()
+        """Until it has started, this names no device."""
+        return self._status or Status("gpu" if self._choice == "gpu" else "sim", "", 0, None, confined=False)
 
     def close(self) -> None:
         self._compiler.close()
@@ -92,11 +94,11 @@ class Grader:
         seed: int | None = None,
         on_progress: OnProgress | None = None,
     ) -> Report:
-        """Once it has started, a failure of the grader or of the problem is a `judge_error` report."""
-        status = self.start(on_progress)
+        """Starts the grader if need be. Its failure, or the problem's, is a `judge_error` report."""
         began = time.monotonic()
         seed = secrets.randbits(_SEED_BITS) if seed is None else seed
         try:
+            self.start(on_progress)
             outcome = self._outcome(problem, source, Mode(mode), seed, on_progress or _ignore)
         except Rejected as rejected:
             outcome = Outcome(verdict=rejected.verdict, findings=rejected.findings)
@@ -105,6 +107,7 @@ class Grader:
             outcome = Outcome(
                 verdict=Verdict.JUDGE_ERROR, findings=[Finding(kind=Kind.JUDGE, message=str(error))]
             )
+        status = self.status
         if status.notice:
             outcome = _with(
                 outcome, Finding(kind=Kind.JUDGE, severity=Severity.WARNING, message=status.notice)
@@ -129,17 +132,17 @@ class Grader:
                 parent.result()
         if isinstance(found, Usable):
             self._gpu_device = found.device
-            return Status("gpu", found.device.name, None, confined)
+            return Status("gpu", found.device.name, found.device.arch, None, confined)
         notice = f"{found.reason} {found.cure}" if isinstance(found, Unusable) else None
         if self._choice == "gpu":
             raise JudgeError(notice or "This machine has no NVIDIA GPU. The simulator can grade without one.")
-        return Status("sim", SIMULATED.name, notice, confined)
+        return Status("sim", SIMULATED.name, SIMULATED.arch, notice, confined)
 
     def _outcome(
         self, problem: Problem, source: str | bytes, mode: Mode, seed: int, on_progress: OnProgress
     ) -> Outcome:
         on_progress(Progress(stage="compile", message="Compiling"))
-        compiled = self._compile(problem, source)
+        compiled = self._compile(problem, source, on_progress)
         gpu = self._gpu_device
         job = Simulate(
             problem=problem,
@@ -158,7 +161,7 @@ class Grader:
             on_gpu = self._gpu.run(
                 problem,
                 compiled,
-                lambda rung: self._compile(problem, rung),
+                lambda rung: self._compile(problem, rung, on_progress),
                 seed=seed,
                 mode=mode,
                 on_progress=on_progress,
@@ -166,10 +169,14 @@ class Grader:
             outcome = _combined(outcome, on_gpu)
         return _with(outcome, *compiled.findings)
 
-    def _compile(self, problem: Problem, source: str | bytes) -> Compiled:
+    def _compile(self, problem: Problem, source: str | bytes, on_progress: OnProgress) -> Compiled:
         device = self._gpu_device or SIMULATED
         return self._compiler.compile(
-            source, problem.signature, device.arch, assemble=self._gpu_device is not None
+            source,
+            problem.signature,
+            device.arch,
+            assemble=self._gpu_device is not None,
+            on_progress=on_progress,
         )
 
 

@@ -12,7 +12,7 @@ def source_name(symbol: str) -> str:
     """`_ZZ6kernelPfE4tile` is `tile`, and `_Z6kernelILi3EEvPf` is `kernel`."""
     symbol = symbol.partition("#")[0]
     if symbol.startswith("_ZZ"):
-        for match in reversed(list(_LOCAL_NAME.finditer(symbol))):
+        for match in _LOCAL_NAME.finditer(symbol):
             end = match.end() + int(match[1])
             if end <= len(symbol) and _DISCRIMINATOR.fullmatch(symbol, end):
                 return symbol[match.end() : end]

@@ -1,4 +1,4 @@
-"""What a warp's lanes do together: bar.warp.sync, shfl, vote, match, redux and activemask.
+"""What a warp's lanes do together: bar.warp.sync, shfl, vote, match, redux, elect and activemask.
 
 Each is a meeting. `meet` collects the lanes' values in `warp.offered`. Once all the lanes in the
 mask have come, the op's `finish` handler runs, with those lanes in `machine.lanes`.
@@ -8,8 +8,8 @@ from enum import IntEnum
 
 from grader.engine.decoding import Statement, decodes
 from grader.engine.divergence import suspend
-from grader.engine.lanes import broadcast, operand
-from grader.engine.native.intrinsics import lowest_bit
+from grader.engine.lanes import broadcast, extend, operand, true_lanes
+from grader.engine.native.intrinsics import lowest_bit, wrapping_add
 from grader.engine.native.jit import call_handler, handler
 from grader.engine.poison import POISON_WORD
 from grader.engine.register_file import fixed
@@ -24,6 +24,23 @@ class _Shuffle(IntEnum):
     DOWN = 1
     BFLY = 2
     IDX = 3
+
+
+class _Vote(IntEnum):
+    BALLOT = 0
+    ALL = 1
+    ANY = 2
+    UNI = 3
+    ELECT = 4
+
+
+class _Reduction(IntEnum):
+    ADD = 0
+    MIN = 1
+    MAX = 2
+    AND = 3
+    OR = 4
+    XOR = 5
 
 
 @handler
@@ -72,6 +89,60 @@ def shuffle(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
 
 
 @handler
+def vote(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    present = machine.lanes
+    result = ayes = true_lanes(warp.offered, present)
+    if op.mode == _Vote.ELECT:
+        result = lowest_bit(present)
+        broadcast(operand(warp, op, _PREDICATE), lanes, 0)
+        broadcast(operand(warp, op, _PREDICATE), lanes & 1 << result, 1)
+    elif op.mode == _Vote.ANY:
+        result = int(ayes != 0)
+    elif op.mode != _Vote.BALLOT:
+        result = int(ayes == present or (op.mode == _Vote.UNI and ayes == 0))
+    broadcast(operand(warp, op, _RESULT), lanes, result)
+    return Status.CONTINUE
+
+
+@handler
+def match(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    """With `mode`, it is `match.all`."""
+    while lanes:
+        own, peers = warp.offered[lowest_bit(lanes)], 0
+        for lane in range(LANES):
+            peers |= ((warp.offered[lane] ^ own) & op.mask == 0) << lane
+        peers &= machine.lanes
+        unanimous = peers == machine.lanes
+        broadcast(operand(warp, op, _RESULT), peers & lanes, peers if unanimous or not op.mode else 0)
+        broadcast(operand(warp, op, _PREDICATE), peers & lanes, int(unanimous))
+        lanes &= ~peers
+    return Status.CONTINUE
+
+
+@handler
+def reduce(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    result = extend(op, warp.offered[lowest_bit(machine.lanes)])
+    others = machine.lanes & (machine.lanes - 1)
+    while others:
+        value = extend(op, warp.offered[lowest_bit(others)])
+        others &= others - 1
+        if op.mode == _Reduction.ADD:
+            result = wrapping_add(result, value)
+        elif op.mode == _Reduction.MIN:
+            result = min(result, value)
+        elif op.mode == _Reduction.MAX:
+            result = max(result, value)
+        elif op.mode == _Reduction.AND:
+            result &= value
+        elif op.mode == _Reduction.OR:
+            result |= value
+        else:
+            result ^= value
+    broadcast(operand(warp, op, _RESULT), lanes, result)
+    return Status.CONTINUE
+
+
+@handler
 def active_mask(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
     broadcast(operand(warp, op, _RESULT), lanes, lanes)
     return Status.CONTINUE
@@ -96,6 +167,38 @@ def _shfl(statement: Statement) -> None:
     mode = _Shuffle[statement.require("up", "down", "bfly", "idx").upper()]
     value, lane, clamp, members = statement.sources(4)
     statement.emit(meet, *_results(statement), members, value, lane, clamp, finish=shuffle, mode=mode)
+
+
+@decodes("vote")
+def _vote(statement: Statement) -> None:
+    statement.require("sync")
+    statement.require("pred", "b32")
+    mode = _Vote[statement.require("ballot", "all", "any", "uni").upper()]
+    predicate, members = statement.sources(2)
+    statement.emit(meet, *_results(statement), members, predicate, finish=vote, mode=mode)
+
+
+@decodes("elect")
+def _elect(statement: Statement) -> None:
+    statement.require("sync")
+    statement.emit(meet, *_results(statement), *statement.sources(1), finish=vote, mode=_Vote.ELECT)
+
+
+@decodes("match")
+def _match(statement: Statement) -> None:
+    statement.require("sync")
+    type, unanimous = statement.type("b32", "b64"), statement.require("any", "all") == "all"
+    value, members = statement.sources(2)
+    statement.emit(meet, *_results(statement), members, value, type=type, finish=match, mode=unanimous)
+
+
+@decodes("redux")
+def _redux(statement: Statement) -> None:
+    statement.require("sync")
+    type = statement.type("u32", "s32", "b32")
+    mode = _Reduction[statement.require("add", "min", "max", "and", "or", "xor").upper()]
+    value, members = statement.sources(2)
+    statement.emit(meet, *_results(statement), members, value, type=type, finish=reduce, mode=mode)
 
 
 @decodes("activemask")

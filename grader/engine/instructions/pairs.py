@@ -1,0 +1,27 @@
+"""The `x2` types, which hold two values in one register."""
+
+from collections.abc import Callable, Sequence
+
+from grader.engine.decoding import Statement
+from grader.engine.instructions.move import pack, unpack
+from grader.engine.register_file import Row
+
+
+def split(statement: Statement, pair: Row, bits: int = 16) -> tuple[Row, Row]:
+    """The low and the high value. The pair serves as its low one, since upper bits mean nothing."""
+    return pair, statement.compute(unpack, pair, offset=bits)
+
+
+def join(statement: Statement, low: Row, high: Row, bits: int = 16) -> Row:
+    return statement.compute(pack, low, high, bits=bits, mask=(1 << bits) - 1)
+
+
+def elementwise(
+    statement: Statement, type_name: str, sources: Sequence[Row], compute: Callable[..., Row]
+) -> Row:
+    """`compute(*sources)`, or for an `x2` type the same on each of its values."""
+    if not type_name.endswith("x2"):
+        return compute(*sources)
+    bits = 32 if type_name == "f32x2" else 16
+    lows, highs = zip(*(split(statement, source, bits) for source in sources), strict=True)
+    return join(statement, compute(*lows), compute(*highs), bits)

@@ -85,7 +85,7 @@ def _limit_resources(policy: Policy) -> None:
 
 
 def _file_rules(policy: Policy, scratch: Path, devices: list[Path]) -> list[tuple[Path, landlock.Access]]:
-    rules = [(path, landlock.READ) for path in (*policy.readable, Path("/dev/urandom"))]
+    rules = [(path, landlock.READ) for path in policy.readable]
     rules += [(scratch, landlock.SCRATCH), (Path(os.devnull), landlock.WRITE)]
     if policy.gpu:
         rules += [(path, landlock.READ) for path in gpu_readable()]

@@ -68,7 +68,7 @@ def _dying_with_owner(control: socket.socket) -> Iterator[None]:
     PR_SET_PDEATHSIG would not do: it fires when the owner's *thread* ends.
     """
     flags = fcntl.fcntl(control, fcntl.F_GETFL)
-    fcntl.fcntl(control, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(control, fcntl.F_SETOWN, -os.getpid())  # our group: a warm-up may start processes
     fcntl.fcntl(control, fcntl.F_SETFL, flags | os.O_ASYNC)
     if select.select([control], [], [], 0)[0]:
         sys.exit()

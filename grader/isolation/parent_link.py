@@ -55,7 +55,8 @@ class ParentLink:
 
     @property
     def usable(self) -> bool:
-        return self._scratch is not None and self._process.poll() is None
+        """Not while it warms up, once it has died, or once a cleaner of /tmp has taken its folder."""
+        return self._scratch is not None and self._process.poll() is None and self._scratch.is_dir()
 
     def await_warm_up(self, on_event: OnProgress | None) -> None:
         self.control.settimeout(_SILENT_SECONDS)

@@ -46,7 +46,7 @@ def gpu_readable() -> list[Path]:
         /proc/self /proc/driver/nvidia /proc/cpuinfo /proc/devices /proc/filesystems /proc/meminfo
         /proc/modules /proc/stat /proc/sys/vm /proc/sys/kernel /proc/version
         /sys/bus /sys/class /sys/devices /sys/kernel/mm /sys/module
-        /etc/nvidia /usr/share/nvidia /usr/local/nvidia /usr/lib/wsl /run/opengl-driver
+        /dev/urandom /etc/nvidia /usr/share/nvidia /usr/local/nvidia /usr/lib/wsl /run/opengl-driver
     """
     folders = os.environ.get("LD_LIBRARY_PATH", "").split(":")
     folders += [f"{os.environ['CUDA_PATH']}/lib64"] if "CUDA_PATH" in os.environ else []

@@ -212,6 +212,13 @@ def test_a_killed_parent_takes_its_child_along_and_is_restarted(parent):
     assert not Path(seen[2]).parent.exists()
 
 
+def test_losing_the_temporary_folder_costs_no_job(parent):
+    folder = Path(run(parent, "value = os.getcwd()")).parent
+    parent.wait_for_children()
+    folder.rmdir()
+    assert run(parent, "value = 1") == 1
+
+
 def test_the_parent_outlives_the_thread_that_started_it():
     with WarmParent(ROLE) as parent:
         with ThreadPoolExecutor(1) as pool:

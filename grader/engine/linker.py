@@ -36,6 +36,7 @@ def link(module: Module, root: Function) -> Program:
 
 class _Linker:
     def __init__(self, module: Module, root: Function) -> None:
+        self._addresses = load()  # importing the families also registers their decoders
         self._module = module
         self._root = root
         self._registers = RegisterFile()
@@ -147,10 +148,9 @@ class _Linker:
         self._origins.append(origin)
 
     def _op(self, step: Step, origin: Origin) -> Op:
-        addresses = load()
         return Op(
-            handler=addresses[step.handler],
-            finish=addresses[step.finish] if step.finish else 0,
+            handler=self._addresses[step.handler],
+            finish=self._addresses[step.finish] if step.finish else 0,
             target=self._labels[step.target] if step.target else 0,
             line=(origin.instruction and origin.instruction.line) or 0,
             rows=step.rows,

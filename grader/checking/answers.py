@@ -7,6 +7,8 @@ import numpy as np
 from grader.checking.arrays import Array, HostArray
 from grader.problem import Tolerance
 
+_SLAB = 1 << 16  # elements compared at a time, which keeps the float64 temporaries small
+
 
 @dataclass(frozen=True)
 class Exact:
@@ -47,16 +49,20 @@ class Answer:
     def is_exact(self) -> bool:
         return not (self.relative or self.absolute)
 
-    def allowed(self) -> HostArray:
-        """The error that each element may have. This and `matches` take NumPy arrays only."""
+    def allowed(self, where: slice | tuple[int, ...]) -> HostArray:
+        """The error that those elements may have. This and `matches` take NumPy arrays only."""
         magnitude = self.values if self.magnitude is None else self.magnitude
-        allowed = self.absolute + self.relative * np.abs(magnitude, dtype=np.float64)
-        return np.broadcast_to(np.where(np.isfinite(allowed), allowed, 0), self.values.shape)
+        allowed = self.absolute + self.relative * np.abs(magnitude[where], dtype=np.float64)
+        return np.where(np.isfinite(allowed), allowed, 0)
 
     def matches(self, actual: HostArray) -> HostArray:
         """Element by element. NaN matches nothing."""
         with np.errstate(invalid="ignore"):
-            equal = np.asarray(actual == self.values)
-            if self.is_exact:
-                return equal
-            return np.asarray(equal | (np.abs(actual.astype(np.float64) - self.values) <= self.allowed()))
+            matching = np.asarray(actual == self.values)
+            if self.is_exact or not actual.size:
+                return matching
+            step = max(1, _SLAB * len(actual) // actual.size)
+            for rows in (slice(start, start + step) for start in range(0, len(actual), step)):
+                error = np.abs(actual[rows].astype(np.float64) - self.values[rows])
+                matching[rows] |= error <= self.allowed(rows)
+        return matching

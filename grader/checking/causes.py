@@ -5,6 +5,7 @@ rules ask for several, and a message states what was seen before what it suggest
 """
 
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -84,12 +85,8 @@ def _not_finite(m: Mismatch) -> str | None:
     written = m.wrong & ~m.untouched
     if m.argument.type != "float" or not written.any() or np.isfinite(m.actual[written]).any():
         return None
-    if _overflows_exp(m) and m.evidence.passed:
-        return (
-            "Earlier cases passed, and this one has inputs far from zero. If the code calls exp, a float "
-            "overflows above exp(88) and vanishes below exp(-104), which ends in inf / inf or 0 / 0: "
-            "subtract the maximum first."
-        )
+    if m.evidence.passed and (cause := _exp_out_of_range(m)):
+        return cause
     if not np.isnan(m.actual[written]).any():
         return "Infinity comes from an overflow, a division by zero, or a starting value left in place."
     return (
@@ -98,11 +95,28 @@ def _not_finite(m: Mismatch) -> str | None:
     )
 
 
-def _overflows_exp(m: Mismatch) -> bool:
-    """Only where the problem's own code exponentiates."""
-    if "exp" not in m.oracle.problem.sequential:
-        return False
-    return any(a.dtype.kind == "f" and a.size and np.abs(a).max() > 88 for a in m.inputs.values())
+def _exp_out_of_range(m: Mismatch) -> str | None:
+    """Only where the problem's own code exponentiates, on the first case with this kind of values."""
+    values = [array for array in m.inputs.values() if array.dtype.kind == "f" and array.size]
+    if not values or _knows_the_values(m) or not re.search(r"\bexpf?\s*\(", m.oracle.problem.sequential):
+        return None
+    largest = max(float(array.max()) for array in values)
+    if largest > 88:
+        return (
+            f"The inputs reach {largest:.0f} here, and exp overflows a float above 88, "
+            "which ends in inf / inf. Subtract the maximum before taking exp."
+        )
+    if largest < -88:
+        return (
+            f"No input is above {largest:.0f} here, and exp of that is 0 in a float, which ends in 0 / 0. "
+            "Subtract the maximum before taking exp, and start looking for it at -INFINITY, not at 0."
+        )
+    return None
+
+
+def _knows_the_values(m: Mismatch) -> bool:
+    """A case with the same kind of values has passed, so it is the sizes that are new."""
+    return any(case.label == m.case.label for case in m.evidence.passed)
 
 
 def _shifted(m: Mismatch) -> str | None:
@@ -167,33 +181,48 @@ def _short_grid(m: Mismatch) -> str | None:
 
 def _one_block_only(m: Mismatch) -> str | None:
     """All passed while the data fitted in one block or one warp, and this is the first that does not."""
-    if not m.evidence.launches or not m.evidence.passed or m.only_untouched:
+    if not m.evidence.launches or not _knows_the_values(m) or m.only_untouched:
         return None
     launch = max(m.evidence.launches, key=lambda launch: math.prod(launch.grid))
     blocks, threads = math.prod(launch.grid), math.prod(launch.block)
-    data = m.oracle.signature.inputs[:1] or [m.argument]
-    size = math.prod(data[0].shape_for(m.case.scalars))
-    passed = max(math.prod(data[0].shape_for(case.scalars)) for case in m.evidence.passed)
+    data = (*m.oracle.signature.inputs, m.argument)[0]
+    width = data.shape_for(m.case.scalars)[-1]
+    passed = max(data.shape_for(case.scalars)[-1] for case in m.evidence.passed)
     # A block takes `threads` elements at least, and at most this many if all but the last are full.
-    share = max(threads, -(-size // blocks))
-    if blocks > 1 and passed <= share < size:
+    share = max(threads, -(-width // blocks))
+    is_vector = len(data.shape) == 1  # a matrix may have had many blocks at any width
+    if is_vector and blocks > 1 and passed <= share < width:
         return (
             f"Every case that fitted in one block passed, and here the launch{_on_line(launch)} has "
             f"{blocks:,} blocks, so the code looks right for one block only. __syncthreads() and shared "
             "memory do not reach across blocks: index with blockIdx too, and combine the blocks' "
             "results with atomics or in another launch."
         )
-    if blocks == 1 and passed <= threads < size:
+    if is_vector and blocks == 1 and passed <= threads < width:
         return (
-            f"Every case of up to {counted(threads, 'element')} passed, and the launch{_on_line(launch)} "
+            f"Every case of up to {counted(passed, 'element')} passed, and the launch{_on_line(launch)} "
             f"is one block of {threads:,} threads, so the code looks right for one block only. "
             "Launch more blocks, or let each thread loop over several elements."
         )
-    if 1 < passed <= WARP_SIZE < size <= threads:
+    if "tiling" not in m.oracle.problem.spec.patterns and 1 < passed <= WARP_SIZE < width <= threads:
         return (
-            f"Every case that fitted in one warp of {WARP_SIZE} threads passed. Check how the warps' results "
-            "are combined: a shuffle stays inside its warp, and shared memory needs __syncthreads()."
+            f"Every case that was at most one warp ({WARP_SIZE} elements) wide passed. Check how the warps' "
+            "results are combined: a shuffle stays inside its warp, and shared memory needs __syncthreads()."
         )
+    return None
+
+
+def _lost_updates(m: Mismatch) -> str | None:
+    patterns = m.oracle.problem.spec.patterns
+    cure = "If several threads update one element with += or ++, all but one update is lost"
+    if "scatter" in patterns and m.argument.type == "int":
+        actual = m.actual[m.wrong]
+        if ((actual > 0) & (actual < m.expected[m.wrong])).all():
+            return f"Every wrong count is too low, yet above zero. {cure}: use atomicAdd."
+    if "reduce" in patterns and m.actual.size == 1:
+        for name, array in m.inputs.items():
+            if array.size > 1 and (same := np.flatnonzero(array == m.actual.item())).size == 1:
+                return f"That is {name}[{same[0]}] alone. {cure}: use atomicAdd, or a tree in shared memory."
     return None
 
 
@@ -209,8 +238,8 @@ def _offset(m: Mismatch) -> str | None:
 def _imprecise(m: Mismatch) -> str | None:
     if m.argument.type != "float" or m.answer.is_exact:
         return None
-    magnitude = m.answer.values if m.answer.magnitude is None else m.answer.magnitude
-    worst = np.max(np.abs(m.actual[m.wrong] - m.answer.values[m.wrong]) / np.abs(magnitude[m.wrong]))
+    magnitude = m.expected if m.answer.magnitude is None else m.answer.magnitude
+    worst = np.max(np.abs((m.actual[m.wrong] - m.expected[m.wrong]) / magnitude[m.wrong]))
     if not worst < 2**-8:  # the rounding of a bfloat16
         return None
     return (
@@ -248,6 +277,7 @@ _RULES: tuple[Callable[[Mismatch], str | None], ...] = (
     _transposed,
     _short_grid,
     _one_block_only,
+    _lost_updates,
     _misplaced,
     _offset,
     _imprecise,

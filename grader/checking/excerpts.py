@@ -38,7 +38,7 @@ def value_text(array: HostArray, index: int) -> str:
 def element_text(name: str, shape: tuple[int, ...], index: int) -> str:
     """`C[7]`, or `C[7] (row 1, column 2)`: code indexes flat, and people think in coordinates."""
     place = [int(coordinate) for coordinate in np.unravel_index(index, shape)]
-    if len(shape) == 1:
+    if len(shape) == 1 or max(shape) == 1:
         return f"{name}[{index}]"
     coordinates = f"row {place[0]}, column {place[1]}" if len(shape) == 2 else f"at {tuple(place)}"
     return f"{name}[{index}] ({coordinates})"

@@ -23,7 +23,7 @@ def _element(mismatch: Mismatch) -> str:
         fact = "" if mismatch.only_untouched and mismatch.actual.size > 1 else " was never written, and"
         return f"{element}{fact} should be {expected}."
     actual = value_text(mismatch.actual, index)
-    allowed = 0.0 if mismatch.answer.is_exact else float(mismatch.answer.allowed().flat[index])
+    allowed = float(mismatch.answer.allowed(tuple(map(int, np.unravel_index(index, mismatch.actual.shape)))))
     error = abs(mismatch.actual.flat[index].item() - mismatch.expected.flat[index].item())
     margin = f", give or take {allowed:.2g}" if error < 1000 * allowed else ""
     return f"{element} is {actual}, but should be {expected}{margin}."
@@ -39,7 +39,7 @@ def _region(mismatch: Mismatch) -> str:
         one, many, good = "is unchanged", "are unchanged", ("is right", "are right")
 
     if mismatch.count == wrong.size:
-        return f"all {wrong.size:,} elements of {name} {many}"
+        return f"{'both' if wrong.size == 2 else f'all {wrong.size:,}'} elements of {name} {many}"
     bad, right = _pattern(wrong), _pattern(~wrong)
     if right and (not bad or mismatch.count > wrong.size / 2):
         return f"only {right[0]} of {name} {good[right[1]]}"
@@ -70,8 +70,8 @@ def _pattern(chosen: HostArray) -> tuple[str, bool] | None:
 
 
 def _run(chosen: HostArray, noun: str) -> tuple[str, bool] | None:
-    indices = np.flatnonzero(chosen)
-    first, last, count = int(indices[0]), int(indices[-1]), indices.size
+    first, last = int(chosen.argmax()), chosen.size - 1 - int(chosen[::-1].argmax())
+    count = int(np.count_nonzero(chosen))
     if count == 1:
         return (f"the last {noun}" if last == chosen.size - 1 else f"{noun} {first}"), False
     if last - first + 1 == count:
@@ -80,7 +80,7 @@ def _run(chosen: HostArray, noun: str) -> tuple[str, bool] | None:
         if last == chosen.size - 1:
             return f"the last {counted(count, noun)}", True
         return f"{noun}s {first} to {last}", True
-    step = int(indices[1]) - first
-    if count > 3 and (np.diff(indices) == step).all():
+    step, remainder = divmod(last - first, count - 1)
+    if count > 3 and not remainder and chosen[first : last + 1 : step].all():
         return f"{noun}s {first}, {first + step}, {first + 2 * step}, ... {last}", True
     return None

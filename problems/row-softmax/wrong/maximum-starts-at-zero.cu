@@ -1,7 +1,7 @@
 // The maximum starts at zero, so in a row far below zero every exp vanishes.
 // verdict: wrong_answer
 // finding: mismatch
-// says: all negative
+// says: -INFINITY
 
 __global__ void softmax(const float* input, float* output, int rows, int cols) {
     int row = blockIdx.x * blockDim.x + threadIdx.x;

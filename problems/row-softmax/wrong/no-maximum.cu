@@ -1,7 +1,7 @@
 // The formula as written on paper: exp overflows on a large input.
 // verdict: wrong_answer
 // finding: mismatch
-// says: subtract
+// says: exp overflows
 
 __global__ void softmax(const float* input, float* output, int rows, int cols) {
     int row = blockIdx.x * blockDim.x + threadIdx.x;

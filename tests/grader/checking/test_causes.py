@@ -57,9 +57,10 @@ def test_counts_added_to_poison_speak_for_themselves():
 
 def test_overflow_is_blamed_only_where_there_is_an_exp_and_a_large_input():
     passed = Evidence(passed=[Case(rows=1, cols=1)])
-    assert "subtract" in said(trial_of("row-softmax", "large", rows=2, cols=3), passed, output=np.nan)
-    assert "subtract" not in said(trial_of("row-softmax", rows=2, cols=3), passed, output=np.nan)
-    assert "subtract" not in said(trial_of("transpose", "huge", rows=2, cols=3), passed, output=np.nan)
+    assert "overflows" in said(trial_of("row-softmax", "large", rows=2, cols=3), passed, output=np.nan)
+    assert "-INFINITY" in said(trial_of("row-softmax", "all negative", rows=2, cols=3), passed, output=np.nan)
+    assert "Subtract" not in said(trial_of("row-softmax", rows=2, cols=3), passed, output=np.nan)
+    assert "Subtract" not in said(trial_of("transpose", "huge", rows=2, cols=3), passed, output=np.nan)
 
 
 def test_shifted_values():
@@ -107,6 +108,20 @@ def test_an_unwritten_tail_is_held_against_the_launch(evidence, words):
 def test_right_for_one_block_only(n, evidence, one_block, one_warp):
     message = said(trial_of("reduce-sum", N=n), evidence, output=0.5)
     assert ("right for one block only" in message, "one warp" in message) == (one_block, one_warp)
+
+
+def test_one_block_is_not_blamed_for_new_values_or_for_a_matrix():
+    new_values = trial_of("reduce-sum", "all equal", N=257)
+    assert "one block" not in said(new_values, launched(2, 256, passed=[1, 256]), output=0.5)
+    evidence = Evidence([Case(rows=4, cols=32)], launched(3, 32).launches)
+    assert "one block" not in said(trial_of("row-softmax", rows=3, cols=45), evidence, output=0.5)
+
+
+def test_lost_updates():
+    counts, total = trial_of("histogram", N=50, num_bins=3), trial_of("reduce-sum", N=5)
+    assert "use atomicAdd" in said(counts, histogram=1)
+    assert "use atomicAdd" not in said(counts, histogram=[1, 1, 99])
+    assert "That is input[4] alone" in said(total, output=total.host_arrays()["input"][4])
 
 
 def test_levels_that_are_all_one_too_high():

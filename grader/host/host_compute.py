@@ -57,6 +57,7 @@ class HostCompute:
         # Partial results come by the warp or the block, so only a ragged size marks a copy of an array.
         self._ragged_sizes = {each.size for each in buffers if each.size // each.element_size % WARP_SIZE}
         self._read = _Coverage()
+        self._first_read: dict[Allocation, int] = {}
         self._scratch_bytes_read = 0
         self._read_whole: set[Allocation] = set()
         self._samples: dict[Allocation, bytes] = {}
@@ -74,6 +75,8 @@ class HostCompute:
             new := self._read.add(allocation, address, len(data))
         ):
             return
+        # Data that comes a page or an element at a time is worked on from its first piece.
+        since = self._first_read.setdefault(allocation, instructions)
         covered, many_partials = self._read.bytes[allocation], False
         if allocation.origin is Origin.ARGUMENT:
             whole = 2 * covered >= allocation.buffer.size and covered > _SAMPLE_BYTES
@@ -87,7 +90,7 @@ class HostCompute:
         if len(data) >= _SAMPLE_BYTES:
             self._samples[allocation] = data[:_SAMPLE_BYTES]
         if self._has_data is None and (many_partials or len(self._read_whole) >= self._inputs):
-            self._has_data = _Moment(line, instructions)
+            self._has_data = _Moment(line, since)
 
     def upload(
         self, allocation: Allocation, address: int, data: bytes, line: int | None, instructions: int

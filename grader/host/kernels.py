@@ -11,7 +11,7 @@ from grader.device import (
     REGISTERS_PER_SM,
 )
 from grader.engine.memory import Region
-from grader.host.process import Process
+from grader.host.process import Process, signed
 from grader.host.wording import amount, count, shape
 from grader.operations import Backend, Dim3, KernelResources
 from grader.ptx import Function
@@ -152,7 +152,7 @@ def _block_fault(kernel: Kernel, block: Dim3) -> str | None:
 def _grid_fault(grid: Dim3) -> str:
     for axis, blocks in zip("xyz", grid, strict=True):
         if blocks >> 31:
-            return f"{blocks - (1 << 32):,} blocks along {axis}. Look for a negative or overflowed int in the grid's size."
+            return f"{signed(blocks):,} blocks along {axis}. Look for a negative or overflowed int."
     return (
         f"a grid of {shape(grid)} blocks, and y and z can be at most {MAX_GRID[1]:,}. Put the long side on "
         "x, or cover it with a grid-stride loop."

@@ -114,8 +114,9 @@ def _gather(runtime: Runtime, configuration: Configuration, arguments: int) -> b
         allocation = runtime.allocations.holding(address)
         if not is_host_address(address) and (allocation is None or allocation.is_device_only):
             raise runtime.diagnostics.bad_launch(
-                f"Entry {position} of the argument array for {configuration.kernel.label} is not the address of a "
-                "host variable. Give one entry for each parameter, and put `&` before pointers too: {&data, &n}."
+                f"Entry {position} of the argument array for {configuration.kernel.label} is not the address "
+                "of a host variable. Give one entry for each parameter, and put `&` before pointers too: "
+                "{&data, &n}."
             )
         parameters[parameter.offset : parameter.offset + parameter.size] = runtime.read(
             address, parameter.size

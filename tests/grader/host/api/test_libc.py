@@ -1,0 +1,66 @@
+import pytest
+
+from tests.support.solving import assert_rejected, solve
+
+# The compiler takes out an allocation whose pointer goes nowhere.
+KEEP = "void* volatile kept;"
+
+
+def test_the_heap():
+    solved = solve(
+        """
+        int* numbers = (int*)calloc(2, sizeof(int));
+        numbers[1] = 7;
+        numbers = (int*)realloc(numbers, n * sizeof(int));
+        int* more = new int[n];
+        for (int i = 2; i < n; i++) numbers[i] = more[i] = i;
+        cudaMemcpy(output, numbers, n * sizeof(int), cudaMemcpyHostToDevice);
+        cudaMemcpy(output + 2, more + 7, sizeof(int), cudaMemcpyHostToDevice);
+        free(numbers);
+        free(nullptr);
+        delete[] more;
+        """
+    )
+    assert solved.output.tolist() == [0, 7, 7, 3, 4, 5, 6, 7]
+
+
+def test_freed_memory_counts_against_no_limit():
+    solved = solve('for (int i = 0; i < 40; i++) free(kept = malloc(16 << 20));\nprintf("done");', KEEP)
+    assert solved.printed == "done"
+
+
+@pytest.mark.parametrize(
+    ("code", "phrase"),
+    [
+        ("free(kept); free(kept);", "already freed"),
+        ("free((char*)kept + 1);", "start of the block"),
+        ("free(kept); cudaMemcpy(output, kept, 4, cudaMemcpyHostToDevice);", "after it was freed"),
+    ],
+)
+def test_misusing_the_heap(code, phrase):
+    body = f"kept = malloc(8);\n{code} // here"
+    assert_rejected(body, "memory_error", "bad_call", phrase, declarations=KEEP)
+
+
+@pytest.mark.parametrize("allocation", ["malloc(1ull << 40)", "new double[n << 24]"])
+def test_too_much_host_memory(allocation):
+    body = f"kept = {allocation}; // here"
+    assert_rejected(
+        body, "memory_error", "limit", "of host memory, and the limit is 512 MiB", declarations=KEEP
+    )
+
+
+def test_host_and_kernel_print_in_order():
+    solved = solve(
+        'printf("%s %d, ", "host", n);\nspeak<<<1, 1>>>();\ncudaDeviceSynchronize();\nputs("end");',
+        '__global__ void speak() { printf("kernel, "); }',
+    )
+    assert solved.printed == "host 8, kernel, end\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "phrase"),
+    [("assert(n % 32 == 0)", "`n % 32 == 0`"), ("exit(-1)", "exit(-1)"), ("abort()", "abort()")],
+)
+def test_the_ways_to_stop(code, phrase):
+    assert_rejected(f"{code}; // here", "launch_error", "assertion", phrase)

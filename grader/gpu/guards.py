@@ -13,7 +13,9 @@ NARROWEST_BAND = 16 * KIB  # a whole block of 16-byte stores
 WIDEST_BAND = 1 * MIB
 # A signalling NaN as a float and NaN as a half, so a stray read spoils the answer and a stray update
 # shows. Its low bits differ from buffer to buffer, so a stray copy from one band to another shows too.
-_WORD = 0xFFB0FE00
+# No byte of it is zero, the likeliest to be written.
+_WORD = 0xFFB0FE80
+_VARIANTS = 127
 _UNTOUCHED = 2**64 - 1
 
 
@@ -36,7 +38,7 @@ class GuardedBuffers:
         band = _band(size)
         address = self._session.memory.buffers.take(self.footprint(size)) + band
         buffer = Buffer(name, address, size, element_size)
-        self._words[buffer] = _WORD | self._count % 256
+        self._words[buffer] = _WORD + self._count % _VARIANTS
         self._count += 1
         self._session.instruments.poison(address, size)
         self._session.instruments.launch("paint_guards", 2 * band, address, size, band, self._words[buffer])

@@ -77,10 +77,10 @@ def _self_test(backend: BackendName, mode: Mode, on_progress: OnProgress) -> str
     """What went wrong in grading a kernel that is known to be right."""
     try:
         problem = load_problem("vector-add")
-        with Grader(backend) as grader:
-            report = grader.grade(problem, problem.ladder[0].source, mode=mode, on_progress=on_progress)
-    except (JudgeError, ProblemError) as error:
+    except ProblemError as error:
         return str(error)
+    with Grader(backend) as grader:
+        report = grader.grade(problem, problem.ladder[0].source, mode=mode, on_progress=on_progress)
     if report.verdict is Verdict.ACCEPTED:
         return None
     return " ".join([f"A correct kernel got {report.verdict}.", *(each.message for each in report.findings)])

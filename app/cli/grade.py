@@ -23,7 +23,6 @@ def grade(
     """Grade a CUDA file. Exits with 0 if it is accepted, 1 for any other verdict, 2 for a bad call."""
     from app.cli.report import show_report
     from grader import Grader
-    from grader.errors import JudgeError
     from grader.problem import ProblemError, load_problem
     from grader.report import Verdict
 
@@ -40,11 +39,8 @@ def grade(
     except OSError as error:
         fail(f"Cannot read {file}: {error.strerror}.", options.BAD_CALL)
 
-    try:
-        with Grader(backend) as grader, showing_progress() as show:
-            report = grader.grade(loaded, source, on_progress=show)
-    except JudgeError as error:
-        fail(error, options.BAD_CALL)  # it cannot grade as asked, so there is no verdict
+    with Grader(backend) as grader, showing_progress() as show:
+        report = grader.grade(loaded, source, on_progress=show)
     if as_json:
         print(json.dumps(report.model_dump(mode="json"), indent=2))
     else:

@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from app.cli.terminal import Part, printable, say, say_columns
+from app.cli.terminal import Part, printable, say, say_columns, width
 from app.web import arrays, formats
 from grader.compiler.source import decode_source
 from grader.errors import Rejected
@@ -15,6 +15,7 @@ _VERDICTS = {
     Verdict.JUDGE_ERROR: ("Judge error", "bold yellow"),
 }
 _QUOTED_CHARACTERS = 160
+_MORE = ("...", "dim")
 
 
 def show_report(report: Report, name: str, source: bytes) -> None:
@@ -69,15 +70,35 @@ def _show_counterexample(example: Counterexample) -> None:
         (f"your {example.actual.name}", example.actual, example.wrong),
     ]
     for table in arrays.tables(example.inputs, results):
-        before: list[Part] = [("...", "dim")] if table.more_before else []
-        after: list[Part] = [("...", "dim")] if table.more_after else []
+        shown = _columns_that_fit(table)
+        before: list[Part] = [_MORE] if table.more_before or shown.start > 0 else []
+        after: list[Part] = [_MORE] if table.more_after or shown.stop < len(table.columns) else []
         heading: Part = (table.caption, "bold") if table.caption else ("index", "dim")
-        rows = [[heading, *before, *((column, "dim") for column in table.columns), *after]]
+        rows = [[heading, *before, *((column, "dim") for column in table.columns[shown]), *after]]
         for row in table.rows:
-            cells: list[Part] = [(f"*{value}", "bold red") if bad else value for value, bad in row.cells]
+            cells: list[Part] = [(f"*{text}", "bold red") if bad else text for text, bad in row.cells[shown]]
             rows.append([(row.label, "dim" if table.caption else "bold"), *before, *cells, *after])
         say_columns(rows, right=True, indent="  ")
         say()
+
+
+def _columns_that_fit(table: arrays.Table) -> slice:
+    """A wrapped table cannot be read, so keep the columns around the first wrong element."""
+    columns = list(zip(*(row.cells for row in table.rows), strict=True))
+    widths = [
+        2 + max(len(heading), *(len(text) + bad for text, bad in cells))
+        for heading, cells in zip(table.columns, columns, strict=True)
+    ]
+    labels = max(len("index"), len(table.caption), *(len(row.label) for row in table.rows))
+    room = width() - labels - len("  " + 2 * "  ...")
+    first_wrong = next((i for i, cells in enumerate(columns) if any(bad for _, bad in cells)), 0)
+    start, stop = 0, len(columns)
+    while stop - start > 1 and sum(widths[start:stop]) > room:
+        if first_wrong - start > stop - 1 - first_wrong:
+            start += 1
+        else:
+            stop -= 1
+    return slice(start, stop)
 
 
 def _show_timing(timing: Timing) -> None:

@@ -30,6 +30,10 @@ def styled(*parts: Part) -> Text:
     return Text.assemble(*((printable(text), style) for text, style in pairs))
 
 
+def width() -> int:
+    return _out.width
+
+
 def say(*parts: Part) -> None:
     _out.print(styled(*parts))
 

@@ -1,3 +1,5 @@
+import pytest
+
 from app.cli.report import show_report
 from grader.report import CaseResult, Counterexample, Excerpt, Finding, Report, TimedCase, Timing
 
@@ -70,6 +72,19 @@ def test_a_counterexample_lines_up_and_marks_what_is_wrong(capsys):
         "  expected C  ...  10          20",
         "  your C      ...  10  *unwritten",
     ]
+
+
+@pytest.mark.parametrize("wrong", [0, 17, 35])
+def test_a_wide_counterexample_is_cut_around_the_first_wrong_element(capsys, monkeypatch, wrong):
+    monkeypatch.setattr("app.cli.report.width", lambda: 80)
+    values = Excerpt(name="C", shape=(36,), start=0, values=[f"{i}.123456" for i in range(36)])
+    example = Counterexample(
+        case="", seed=1, scalars={}, inputs=[], expected=values, actual=values, wrong=[wrong], wrong_count=1
+    )
+    yours = shown(capsys, counterexample=example).splitlines()[3]
+    assert 60 < len(yours) <= 80
+    assert f"*{wrong}.123456" in yours
+    assert yours.count("...") == (2 if wrong == 17 else 1)
 
 
 def test_the_simulator_says_that_nothing_was_timed(capsys):

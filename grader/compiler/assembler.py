@@ -25,7 +25,8 @@ _SHARED = re.compile(r"Entry function '(\S+)' uses too much shared data \(0x(\w+
 _CONSTANT = re.compile(r"too much global constant data \(0x(\w+) bytes, 0x(\w+) max\)")
 _REPORT = re.compile(
     r"Compiling entry function '(?P<name>\S+)'.*\n.*\n"
-    r"\D*(?P<stack>\d+) bytes stack frame, (?P<stores>\d+) bytes spill stores, (?P<loads>\d+) bytes spill loads\n"
+    r"\D*(?P<stack>\d+) bytes stack frame, "
+    r"(?P<stores>\d+) bytes spill stores, (?P<loads>\d+) bytes spill loads\n"
     r".*Used (?P<registers>\d+) registers(?:.*?(?P<shared>\d+) bytes smem)?"
 )
 

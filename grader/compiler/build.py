@@ -8,7 +8,6 @@ from grader.compiler.diagnostics import error_at, read_log
 from grader.compiler.entry import ENTRY, find_caller, unchecked_entry
 from grader.compiler.findings import Reporter, shortened
 from grader.compiler.harness import find_harness
-from grader.compiler.headers import bundles
 from grader.compiler.outline import Outline
 from grader.compiler.sides import side_errors
 from grader.compiler.source import decode_source
@@ -42,12 +41,13 @@ def compile_source(
 
 
 def front_of(request: CompileRequest) -> Front:
-    return Front(bundles(Outline(without_invisibles(request.source))), request.arch)
+    return Front.of(Outline(without_invisibles(request.source)), request.arch)
 
 
 def build(request: CompileRequest, precompiled: Path | None = None) -> Compiled:
     outline = Outline(without_invisibles(request.source))
-    ptx, warnings = _translate(outline, request, precompiled)
+    front = Front.of(outline, request.arch)
+    ptx, warnings = _translate(outline, request, front, precompiled)
     module = _read(ptx, outline)
     entry = ENTRY if request.signature else unchecked_entry(module)
     if entry and entry not in module.functions:
@@ -55,25 +55,23 @@ def build(request: CompileRequest, precompiled: Path | None = None) -> Compiled:
         raise Rejected(Verdict.COMPILE_ERROR, error_at((outline.last_line, None), message))
     if errors := side_errors(module, entry, outline):
         raise Rejected(Verdict.COMPILE_ERROR, *shortened(errors))
-    target = find_toolkit().target(request.arch)
     if request.assemble:
-        assembly = assembler.assemble(module, target, outline)
+        assembly = assembler.assemble(module, front.target, outline)
         return Compiled(
             ptx=ptx, entry=entry, findings=warnings, cubin=assembly.cubin, kernels=assembly.kernels
         )
     if module.kernels:
-        assembler.verify(module, target, outline)
+        assembler.verify(module, front.target, outline)
     return Compiled(ptx=ptx, entry=entry, findings=warnings)
 
 
 def _translate(
-    outline: Outline, request: CompileRequest, precompiled: Path | None
+    outline: Outline, request: CompileRequest, front: Front, precompiled: Path | None
 ) -> tuple[str, list[Finding]]:
     """The PTX and the warnings."""
     caller = find_caller(outline, request.signature) if request.signature else None
     reporter = Reporter(outline, caller)
     harness = find_harness(outline)
-    front = Front(bundles(outline), request.arch)
     folders = find_toolkit().include_folders
 
     output = compile_unit(outline, caller.text if caller else "", front, request.language, precompiled)
@@ -88,7 +86,7 @@ def _translate(
         raise JudgeError(f"NVRTC failed without naming an error: {tidy_log(output.log[:500], folders)}")
     failing_lines = {place[0] for each in diagnostics if each.is_error and (place := reporter.place(each))}
     if failing_lines & harness.lines and (rest := harness.left_out()) != outline.text:
-        return _translate(Outline(rest), request, precompiled)
+        return _translate(Outline(rest), request, front, precompiled)
     raise Rejected(Verdict.COMPILE_ERROR, *reporter.errors(diagnostics))
 
 

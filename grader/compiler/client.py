@@ -61,7 +61,7 @@ class Compiler:
         self.start(on_progress)
         reply = self._run(Compile(request=request, may_ask=True))
         if reply.wanted:
-            if on_progress:
+            if on_progress and reply.wanted.bundles:
                 on_progress(
                     Progress(stage="compile", message="Precompiling the library headers, for this once")
                 )

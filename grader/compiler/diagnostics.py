@@ -10,9 +10,11 @@ from grader.report import Finding, Kind, Severity
 
 Place = tuple[int, int | None]  # line and column
 
+END_OF_SOURCE = "<end>"  # in place of a file
+
 _HEAD = re.compile(
-    r"^(?:(?P<file>[^\s].*?)\((?P<line>\d{1,9})\): |At end of source: |nvrtc: )?"
-    r"(?P<level>(?:catastrophic |internal )?error|warning|note|remark)(?: #(?P<number>\d+)(?:-D)?)? ?: ",
+    r"^(?:(?P<file>[^\s].*?)\((?P<line>\d{1,9})\) ?: |(?P<end>At end of source): |nvrtc: )?"
+    r"(?P<level>(?:catastrophic |internal )?error|warning|remark)(?: #(?P<number>\d+)(?:-D)?)? ?: ",
     re.MULTILINE | re.IGNORECASE,
 )
 _CARET = re.compile(r"\n  (?P<quoted>.*)\n  (?P<indent>[ \t]*)\^$", re.MULTILINE)
@@ -34,7 +36,7 @@ class Diagnostic:
     is_error: bool
     number: int | None
     message: str
-    file: str  # its last component; empty at the end of the source
+    file: str  # its last component; empty where the message names none
     line: int | None
     quoted: str  # the source line as the compiler saw it
     caret: int | None  # an offset into the UTF-8 of `quoted`
@@ -55,16 +57,17 @@ def read_log(log: str) -> Iterator[Diagnostic]:
     heads = list(_HEAD.finditer(log))
     for head, end in zip(heads, [*(each.start() for each in heads[1:]), len(log)], strict=False):
         level = head["level"].lower()
-        if level in ("note", "remark"):
+        if level == "remark":
             continue
         body = _SUMMARY.sub("", log[head.end() : end])
         caret = _CARET.search(body)
         message, _, context = body.partition("detected during")
-        file = _last_component(head["file"] or "")
+        message = message[: caret.start() if caret else None].partition(": note")[0]
+        file = END_OF_SOURCE if head["end"] else _last_component(head["file"] or "")
         yield Diagnostic(
             is_error=level != "warning",
             number=int(head["number"]) if head["number"] else None,
-            message=re.sub(r"\n +", "\n  ", body[: caret.start()] if caret else message).strip(),
+            message=re.sub(r"\n +", "\n  ", message).strip(),
             file=file,
             line=int(head["line"]) if head["line"] else None,
             quoted=caret["quoted"] if caret else "",

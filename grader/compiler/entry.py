@@ -46,6 +46,9 @@ class Caller:
     def explain(self, diagnostic: Diagnostic) -> Finding:
         """An error in the caller is a fault in the user's signature."""
         expected = f"This problem calls:\n{self.signature.declaration}"
+        if "is undefined" in diagnostic.message and self.solve:
+            message = f"`{self.name}` is inside a namespace, or an `#if` leaves it out. {expected}"
+            return error_at(self.outline.position(self.solve.name_offset), message)
         if "is undefined" in diagnostic.message:
             return error_at(None, f"The file has no function named `solve`. {expected}")
         arguments = self.signature.arguments

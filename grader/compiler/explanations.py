@@ -7,6 +7,7 @@ from grader.compiler.diagnostics import Diagnostic
 
 _UNKNOWN_NAME = r"is undefined|has no member|must be a class or namespace name|must be a namespace name"
 _WRITE_IT = "Write the kernel yourself. CUB's block and warp primitives and cooperative groups are available."
+_NEEDS = "`{name}` is not declared. Add #include "
 _NO_EXCEPTIONS = "Exceptions are not available. Print a message, then `return` or call `exit(1)`."
 
 
@@ -27,13 +28,20 @@ _RULES = (
     _Rule(
         r'identifier "(?P<name>(?i:cu(?:blas|rand|fft|sparse|solver|dnn))\w+)" is undefined',
         "",
-        f"`{{name}}` is not available: a submission cannot call cuBLAS or the other CUDA libraries. {_WRITE_IT}",
+        f"`{{name}}` is not available, like the rest of cuBLAS and the other CUDA libraries. {_WRITE_IT}",
     ),
     _Rule(
         r'identifier "(?P<name>cuda[A-Z]\w+)" is undefined',
         "",
-        "`{name}` is not part of the runtime API that Warpboard offers. Check its spelling, or see docs/host-api.md.",
+        "`{name}` is not part of the runtime API that Warpboard offers. "
+        "Check its spelling, or see docs/host-api.md.",
     ),
+    _Rule(
+        r'identifier "(?P<name>(__)?half2?)" is undefined',
+        r"\bhalf2?[ *]+\w|__half",
+        _NEEDS + "<cuda_fp16.h>.",
+    ),
+    _Rule(r'identifier "(?P<name>(__)?nv_bfloat162?)" is undefined', "", _NEEDS + "<cuda_bf16.h>."),
     _Rule(r"exception handling", "", _NO_EXCEPTIONS),
     _Rule(
         r'namespace "std" has no member "(\w+_error|exception|invalid_argument|out_of_range)"',
@@ -61,18 +69,19 @@ _RULES = (
     _Rule(
         r"dynamic initialization is not supported",
         "",
-        "A global or `static` variable must start from a constant, and cannot have a constructor or destructor "
-        "that runs. Make it a local variable, or assign to it inside the function.",
+        "A global or `static` variable must start from a constant, and cannot have a constructor or "
+        "destructor that runs. Make it a local variable, or assign to it inside the function.",
     ),
     _Rule(
         r'(?:cannot|could not) open source file "(?P<name>[^"\n]*)"',
         "",
-        "The header `{name}` is not available. A submission is one file; docs/cuda.md lists what it may include.",
+        "The header `{name}` is not available. A submission is one file; "
+        "docs/cuda.md lists what it may include.",
     ),
     _Rule(
-        r"a __global__ function call must be configured",
+        r"cannot be configured|not __global__ cannot be launched",
         "",
-        "A kernel must be launched with a configuration, as in `kernel<<<grid, block>>>(...)`.",
+        "Only a kernel can be launched with <<<...>>>. Mark the function `__global__`.",
     ),
 )
 

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
-from grader.compiler.diagnostics import Diagnostic, Place, error_at
+from grader.compiler.diagnostics import END_OF_SOURCE, Diagnostic, Place, error_at
 from grader.compiler.entry import CALLER_FILE, Caller
 from grader.compiler.explanations import explain
 from grader.compiler.outline import Outline
 from grader.compiler.typography import stray_character
 from grader.limits import COMPILE_FINDINGS, COMPILE_MESSAGE_CHARACTERS
+from grader.ptx.names import source_name
 from grader.ptx.parser import USER_FILE
 from grader.report import Finding, Kind, Severity
 
+_LAUNCH = re.compile(r"\b(\w++)\s*+(?:<[^<>;]*+>\s*+)?<<<")
 _UNCLOSED = "The file ends in the middle of something. Look for a missing `}`, `)` or `;`."
 
 
@@ -27,7 +30,7 @@ class Reporter:
         # One such character sets off a run of errors that say nothing more.
         if strays := [finding for line in lines if (finding := stray_character(self.outline, line))]:
             return shortened(strays)
-        own = [each for each in errors if each.file not in (CALLER_FILE, "")]
+        own = [each for each in errors if each.file not in (CALLER_FILE, END_OF_SOURCE)]
         if own:  # those in the caller may merely follow from them
             return shortened(self._findings(own))
         if self._is_unclosed(errors) or self.caller is None:
@@ -46,16 +49,29 @@ class Reporter:
             if diagnostic.line > self.outline.last_line:
                 return self.outline.last_line, None
             return diagnostic.line, diagnostic.column
-        return next(((each.line, None) for each in diagnostic.instantiations if each.file == USER_FILE), None)
+        if (
+            "cannot be launched" in diagnostic.message
+        ):  # it comes from the optimizer, with no line of the user's
+            return self._launch_of_a_function()
+        lines = [each.line for each in diagnostic.instantiations if each.file == USER_FILE]
+        lines += [line for name, line in self.outline.includes.items() if Path(name).name == diagnostic.file]
+        return (lines[0], None) if lines else None
+
+    def _launch_of_a_function(self) -> Place | None:
+        kernels = {each.name for each in self.outline.declarations if each.is_kernel}
+        launches = _LAUNCH.finditer(self.outline.code)
+        return next(
+            (self.outline.position(each.start()) for each in launches if each[1] not in kernels), None
+        )
 
     def _is_unclosed(self, errors: list[Diagnostic]) -> bool:
         statements = self.outline.statements
         return statements.count("{") > statements.count("}") or any(
-            each.file == "" or each.message.startswith("expected a") for each in errors
+            each.file == END_OF_SOURCE or each.message.startswith("expected a") for each in errors
         )
 
     def _findings(self, errors: list[Diagnostic]) -> list[Finding]:
-        findings = []
+        findings: list[Finding] = []
         explained: dict[int, str] = {}
         for error in errors:
             place = self.place(error)
@@ -72,7 +88,9 @@ class Reporter:
 
 
 def _with_context(error: Diagnostic) -> str:
-    message = error.message if error.in_user_file else f"{error.message}\n  in the header {error.file}"
+    message = re.sub(r"\b_Z\w+", lambda symbol: source_name(symbol[0]), error.message)
+    if error.file and not error.in_user_file:
+        message += f"\n  in the header {error.file}"
     if origin := next((each for each in error.instantiations if each.file == USER_FILE), None):
         message += f"\n  while instantiating `{origin.what}` on line {origin.line}"
     return re.sub(rf" of {re.escape(USER_FILE)}\b", "", message)

@@ -5,7 +5,8 @@ import time
 from pathlib import Path
 
 from grader.compiler import nvrtc
-from grader.compiler.build import build, compile_source, front_of
+from grader.compiler.build import build, front_of
+from grader.compiler.compiled import CompileRequest
 from grader.compiler.messages import FOLDER_VARIABLE, Compile, Job, Precompile, Reply
 from grader.compiler.toolkit import find_toolkit
 from grader.compiler.unit import Front
@@ -13,13 +14,17 @@ from grader.isolation import Emit, Policy
 from grader.limits import COMPILE_MEMORY_BYTES
 from grader.report import Progress
 
-_FIRST_WITH_PCH = (12, 8)
+_PARENT = os.getpid()
 
 
 def warm(emit: Emit) -> None:
     """A first compilation loads NVRTC's built-ins and ptxas, which a confined child could not open."""
     emit(Progress(stage="warm_up", message="Loading the CUDA compiler"))
-    compile_source("__global__ void kernel() {}")
+    request = CompileRequest(source="__global__ void kernel() {}")
+    front = front_of(request)
+    if _can_precompile():
+        front.precompile(_precompiled(front))
+    _compile(Compile(request=request, may_ask=False))
 
 
 def policy() -> Policy:
@@ -40,14 +45,14 @@ def _compile(task: Compile) -> Reply:
     path = _precompiled(front)
     if path.exists():
         return Reply(compiled=build(task.request, path))
-    if task.may_ask and front.bundles and nvrtc.version() >= _FIRST_WITH_PCH:
-        return Reply(wanted=Precompile(bundles=front.bundles, arch=front.arch))
+    if task.may_ask and _can_precompile():
+        return Reply(wanted=Precompile(bundles=front.bundles, target=front.target))
     return Reply(compiled=build(task.request))
 
 
 def _precompile(task: Precompile, emit: Emit) -> None:
     """Build the file in this child's own folder, and stay until the client has taken it from there."""
-    front = Front(task.bundles, task.arch)
+    front = Front(task.bundles, task.target)
     final = _precompiled(front)
     if final.exists():
         return
@@ -59,7 +64,11 @@ def _precompile(task: Precompile, emit: Emit) -> None:
         time.sleep(0.005)
 
 
+def _can_precompile() -> bool:
+    return nvrtc.version() >= (12, 8)
+
+
 def _precompiled(front: Front) -> Path:
-    """The file holds addresses inside NVRTC, so it fits only the children of the parent that it was made under."""
-    name = "-".join((*front.bundles, str(front.arch)))
-    return Path(os.environ[FOLDER_VARIABLE], f"{name}.{os.getppid()}.pch")
+    """The file holds addresses inside NVRTC, so it fits only one parent and its children."""
+    name = "-".join((*front.bundles, front.target))
+    return Path(os.environ[FOLDER_VARIABLE], f"{name}.{_PARENT}.pch")

@@ -1,5 +1,7 @@
 """What the client and its children say to each other."""
 
+from pydantic import Field
+
 from grader.compiler.compiled import Compiled, CompileRequest
 from grader.compiler.headers import Bundle
 from grader.report import Model
@@ -11,7 +13,7 @@ class Precompile(Model):
     """No text of the user's is in it, so its child can be trusted with a file that other users will share."""
 
     bundles: tuple[Bundle, ...]
-    arch: int
+    target: str = Field(pattern=r"^[0-9]{2,3}a?$")
 
 
 class Compile(Model):

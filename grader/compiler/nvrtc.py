@@ -66,9 +66,10 @@ def run(name: str, text: str, options: Sequence[str], headers: Mapping[str, str]
 
 def _log(program: int) -> str:
     try:
-        return str(_binding().getProgramLog(program))
+        log = str(_binding().getProgramLog(program))
     except UnicodeDecodeError as error:  # it quotes the source, and may cut a character in two
-        return error.object.decode(errors="replace")
+        log = error.object.decode(errors="replace")
+    return log.replace("\0", "")  # ptxas leaves one after each part
 
 
 def _whole_cubin(cubin: bytes) -> bytes:

@@ -77,9 +77,10 @@ class Outline:
         return frozenset(_WORD.findall(self.code))
 
     @cached_property
-    def includes(self) -> list[str]:
-        lines = (_INCLUDE.match(self.text, start) for start, _ in self.directives)
-        return [line[1] for line in lines if line]
+    def includes(self) -> dict[str, int]:
+        """Each header's name, with a line that includes it."""
+        found = (_INCLUDE.match(self.text, start) for start, _ in self.directives)
+        return {each[1]: self.position(each.start())[0] for each in found if each}
 
     @cached_property
     def directives(self) -> list[tuple[int, int]]:

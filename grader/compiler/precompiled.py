@@ -21,7 +21,7 @@ class PrecompiledFolder:
             fcntl.flock(self._claim, fcntl.LOCK_EX)
 
     def adopt(self, file: Path) -> None:
-        """Take a child's file, in place of the one that an earlier parent left. It is copied to change its owner."""
+        """Take a child's file, in place of an earlier parent's. It is copied so as to change its owner."""
         partial = self.path / "partial"
         try:
             for stale in self.path.glob(f"{file.name.partition('.')[0]}.*"):

@@ -6,6 +6,7 @@ NVRTC compiles everything as device code, so they are found in the call graph in
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from grader.compiler.diagnostics import Place, error_at
 from grader.compiler.outline import Outline
@@ -24,7 +25,8 @@ _DEVICE_ONLY = {
     "`blockDim`": r"%ntid\b",
     "`gridDim`": r"%nctaid\b",
     "`__syncthreads()`": r"\sbar(?:rier)?\.(?:cta\.)?(?:sync|red)\b",
-    "A warp function such as `__shfl_sync()`": r"\s(?:bar\.warp|shfl|vote|match|redux|activemask)\.|%laneid\b",
+    "Shared memory": r"\s(?:ld|st|cvta)(?:\.volatile)?\.shared\b",
+    "A warp-level function": r"\s(?:bar\.warp|shfl|vote|match|redux|activemask)\.|%laneid\b",
 }
 
 
@@ -38,18 +40,10 @@ class _Program:
         if "__CUDA_ARCH__" in self.outline.words:
             cure += " (Warpboard defines `__CUDA_ARCH__` in host code too.)"
         for what, pattern in _DEVICE_ONLY.items():
-            if place := self._place(function, pattern):
-                yield error_at(place, f"{what} exists only in device code, and this runs on the host. {cure}")
-                break
-        for variable in self._variables(function):
-            if variable.space == "shared":
-                yield self._at(
-                    function, variable.name, f"is in shared memory, which host code does not have. {cure}"
-                )
-        if place := self._place(function, r"\s(?:ld|st)(?:\.volatile)?\.shared\b"):
-            yield error_at(
-                place, f"Shared memory exists only in device code, and this runs on the host. {cure}"
-            )
+            if re.search(pattern, function.code or ""):
+                message = f"{what} exists only in device code, and this runs on the host. {cure}"
+                yield error_at(self._place(function, pattern), message)
+                return
 
     def device_errors(self, function: Function) -> Iterator[Finding]:
         for callee in self._externs(function):
@@ -82,6 +76,29 @@ class _Program:
                 yield self._at(
                     function, variable.name, "is declared `extern` but never defined. Define it in this file."
                 )
+
+    def unconfigured_launches(self, function: Function) -> Iterator[Finding]:
+        """NVRTC lets `kernel(...)` pass as a plain call, and usually inlines it."""
+        for kernel in self.module.kernels:
+            call = rf"\scall(?:\.uni)?\s+{_word(kernel.name)}"
+            place = self._place(function, call)
+            if label := self._labels.get(kernel.name):
+                inlined = rf"function_name {re.escape(label)}, inlined_at {function.user_file} (\d+)"
+                if match := re.search(inlined, function.code or ""):
+                    place = int(match[1]), None
+            if place:
+                name = source_name(kernel.name)
+                message = f"`{name}` is a kernel, so it must be launched: `{name}<<<grid, block>>>(...)`."
+                yield error_at(place, message)
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        """What `.loc` calls each function that was inlined somewhere."""
+        sections = "".join(each.text for each in self.module.statements if each.text.startswith(".section"))
+        return {
+            "".join(chr(int(code)) for code in re.findall(r"\b[1-9]\d{0,2}\b", data)): label
+            for label, data in re.findall(r"(\$L__info_string\d+):([^$]*)", sections)
+        }
 
     def functions_from(self, roots: list[str]) -> list[Function]:
         """The functions that run on the same side as the roots."""
@@ -130,7 +147,11 @@ def _word(name: str) -> str:
 def side_errors(module: Module, entry: str, outline: Outline) -> list[Finding]:
     program = _Program(module, outline)
     host = program.functions_from([entry] if entry else [])
-    device = program.functions_from([each.name for each in (*module.kernels, *module.device_variables)])
+    kernels = [each.name for each in module.kernels]
+    device = program.functions_from(kernels + [each.name for each in module.device_variables])
+    # A kernel called from the host would set off the other errors too, and they would mislead.
+    if calls := [error for function in host + device for error in program.unconfigured_launches(function)]:
+        return calls
     findings = [error for function in host for error in program.host_errors(function)]
     findings += [error for function in device for error in program.device_errors(function)]
     findings += [error for function in host + device for error in program.link_errors(function)]

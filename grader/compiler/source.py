@@ -14,13 +14,13 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_WIDEST_ENCODING = 4
+_MOST_BYTES_A_CHARACTER = 8  # a CRLF in UTF-32
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def decode_source(source: bytes | str) -> str:
     """The text, with no byte order mark and with `\\n` line ends. Raises Rejected for what is not source."""
-    if len(source) > (SOURCE_BYTES + 1) * _WIDEST_ENCODING:
+    if len(source) > (SOURCE_BYTES + 1) * _MOST_BYTES_A_CHARACTER:
         raise _too_large(len(source))
     text = source if isinstance(source, str) else _decode(source)
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -49,7 +49,7 @@ def _decode(data: bytes) -> str:
         try:
             return data.decode(encoding, "surrogatepass")
         except UnicodeDecodeError as error:
-            message = f"The file looks like {encoding.upper()}, but is damaged or cut short. Save it again as UTF-8."
+            message = f"The file looks like {encoding.upper()}, but is damaged. Save it again as UTF-8."
             raise Rejected(Verdict.COMPILE_ERROR, Finding(kind=Kind.COMPILE, message=message)) from error
     data = data.removeprefix(codecs.BOM_UTF8)
     try:
@@ -83,5 +83,5 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 def _too_large(size: int) -> Rejected:
-    message = f"The source is {-(-size // KIB):,} KiB, and the limit is {SOURCE_BYTES // KIB} KiB. Send a shorter file."
+    message = f"The source is {-(-size // KIB):,} KiB, and the limit is {SOURCE_BYTES // KIB} KiB."
     return Rejected(Verdict.COMPILE_ERROR, Finding(kind=Kind.LIMIT, message=message))

@@ -33,15 +33,15 @@ class Toolkit:
         """All that a compilation reads, in the order of search."""
         return (OWN_HEADERS, OWN_HEADERS / "std", *self.headers)
 
-    def target(self, arch: int) -> str:
-        """Code is always built for the very GPU that runs it, so it may use all of that GPU's features."""
+    def target(self, arch: int, *, specific: bool) -> str:
+        """`90`, or `90a` for the instructions that no later GPU is promised to have."""
         if arch < OLDEST_ARCH or arch not in self.architectures:
             known = [each for each in self.architectures if each >= OLDEST_ARCH]
             raise JudgeError(
                 f"CUDA {self.version[0]}.{self.version[1]} compiles for sm_{min(known)} to sm_{max(known)}, "
                 f"and not for sm_{arch}. Use a supported GPU, newer CUDA wheels, or the simulator."
             )
-        return f"{arch}a" if arch >= 90 else str(arch)
+        return f"{arch}a" if specific and arch >= 90 else str(arch)
 
 
 @cache
@@ -67,7 +67,8 @@ def find_headers(
             missing.append(wheels[major < 13])
     if missing:
         raise JudgeError(
-            f"Some headers of CUDA {major} are missing. Run `make setup`, or `pip install {' '.join(missing)}`."
+            f"Some headers of CUDA {major} are missing. "
+            f"Run `make setup`, or `pip install {' '.join(missing)}`."
         )
     return tuple(found)
 

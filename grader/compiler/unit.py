@@ -1,7 +1,9 @@
 """The translation unit around the user's file: prelude and headers before it, the caller of `solve` after."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from grader.compiler import headers, nvrtc
 from grader.compiler.compiled import Language
@@ -16,8 +18,11 @@ _OPTIONS = (
     "-rdc=true",  # ...which is kept, and whose launches become calls to the runtime
     "-lineinfo",
     "-std=c++20",
-    "-D__NVCC__",
-    "-diag-suppress=3010,3011,3012,3013",  # C++20 deprecates `+=` on a volatile; nvcc's default, C++17, does not
+    "-diag-suppress=3010,3011,3012,3013",  # `+=` on a volatile, which nvcc's default, C++17, allows
+)
+# Only for these is sm_90a chosen over sm_90, since ptxas then stops holding shared memory to 48 KiB.
+_SPECIFIC_FEATURES = re.compile(
+    r"wgmma[._]|setmaxnreg|tcgen05|tensormap[._]replace|__CUDA_ARCH_(?:FEAT|SPECIFIC)_"
 )
 
 
@@ -26,7 +31,12 @@ class Front:
     """The start of a unit. It is all our own text, so it can be compiled once for many users."""
 
     bundles: tuple[Bundle, ...]
-    arch: int
+    target: str
+
+    @classmethod
+    def of(cls, outline: Outline, arch: int) -> Self:
+        specific = _SPECIFIC_FEATURES.search(outline.text) is not None
+        return cls(headers.bundles(outline), find_toolkit().target(arch, specific=specific))
 
     @property
     def text(self) -> str:
@@ -37,9 +47,8 @@ class Front:
 
     @property
     def options(self) -> list[str]:
-        toolkit = find_toolkit()
-        folders = (f"-I{folder}" for folder in toolkit.include_folders)
-        return [*_OPTIONS, f"-arch=compute_{toolkit.target(self.arch)}", *folders]
+        folders = (f"-I{folder}" for folder in find_toolkit().include_folders)
+        return [*_OPTIONS, f"-arch=compute_{self.target}", *folders]
 
     def precompile(self, path: Path) -> None:
         nvrtc.run(_NAME, self.text, [*self.options, f"--create-pch={path}"], headers.stand_ins(Outline("")))

@@ -59,6 +59,18 @@ constexpr int strncmp(const char* left, const char* right, size_t limit) {
 constexpr int strcmp(const char* left, const char* right) { return strncmp(left, right, SIZE_MAX); }
 inline char* strcpy(char* to, const char* from) { return (char*)memcpy(to, from, strlen(from) + 1); }
 
+// Every run of `solve` starts from the same state, so the numbers repeat from run to run.
+inline unsigned long long& __warpboard_random_state() {
+    static unsigned long long state = 1;
+    return state;
+}
+inline void srand(unsigned seed) { __warpboard_random_state() = seed; }
+inline int rand() {
+    auto& state = __warpboard_random_state();
+    state = state * 6364136223846793005ULL + 1442695040888963407ULL;
+    return state >> 33;
+}
+
 // GCC's built-ins, which host code reaches for when it rounds to a power of two.
 constexpr int __builtin_popcountll(unsigned long long x) { return x ? 1 + __builtin_popcountll(x & (x - 1)) : 0; }
 constexpr int __builtin_clzll(unsigned long long x) { return x ? __builtin_clzll(x >> 1) - 1 : 64; }
@@ -74,6 +86,6 @@ constexpr int __builtin_ffs(int x) { return x ? __builtin_ctz(x) + 1 : 0; }
 
 namespace std {
 using ::FILE, ::printf, ::fprintf, ::fflush, ::puts, ::fputs, ::putchar, ::perror;
-using ::malloc, ::calloc, ::realloc, ::free, ::exit, ::abort, ::clock;
+using ::malloc, ::calloc, ::realloc, ::free, ::exit, ::abort, ::clock, ::rand, ::srand;
 using ::memcpy, ::memset, ::memmove, ::memcmp, ::strlen, ::strcmp, ::strncmp, ::strcpy;
 }

@@ -6,6 +6,21 @@ template <class... T> using if_numbers = std::enable_if_t<(std::is_arithmetic_v<
 template <class T> using if_integer = std::enable_if_t<std::is_integral_v<T>, int>;
 }
 
+// `solve` runs the GPU's maths library, which gives log2(8.0) = 2.9999999999999996 and pow(2.0, 11.0) just
+// under 2048. Host code rounds such results to get sizes and strides, so the whole answers are made exact.
+extern "C" double __nv_log2(double), __nv_pow(double, double);
+
+__forceinline__ double log2(double x) {
+    int exponent;
+    return frexp(x, &exponent) == 0.5 ? exponent - 1 : __nv_log2(x);
+}
+
+__forceinline__ double pow(double x, double y) {
+    if (y == 0.5 && x > 0) return sqrt(x);
+    bool by_multiplying = (x == trunc(x) || x == 0.5) && y == trunc(y) && fabs(y) <= 64;
+    return by_multiplying ? pow(x, (int)y) : __nv_pow(x, y);
+}
+
 #define WB_PLAIN(name) \
     namespace std { using ::name, ::name##f; }
 #define WB_UNARY(name)                                                                         \

@@ -10,6 +10,9 @@
 #undef __device__
 #define __device__ __attribute__((aligned(256)))
 
+// nvcc only warns about this relic.
+#define register
+
 #include <warpboard/constants.h>
 #include <warpboard/traits.h>
 #include <warpboard/runtime.h>

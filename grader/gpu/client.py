@@ -124,6 +124,18 @@ class Gpu:
             seed=seed,
             mode=mode,
         )
+        outcome = self._grade(job, on_progress)
+        statuses = [case.status for case in outcome.cases]
+        if not reference or outcome.timing or "unchecked" not in statuses:
+            return outcome
+        # No timed case fits the limit, and the kernel that outlasted it took its child along.
+        largest = outcome.cases[statuses.index("unchecked") - 1]
+        again = self._grade(job.model_copy(update={"only": largest.name}), on_progress)
+        if again.verdict in (Verdict.ACCEPTED, Verdict.TIME_LIMIT):
+            return outcome.model_copy(update={"timing": again.timing})
+        return again
+
+    def _grade(self, job: Grade, on_progress: OnProgress | None) -> Outcome:
         try:
             return self._started.dispatcher.run(job, Outcome, GRADE_SECONDS, on_progress)
         except Rejected as rejected:

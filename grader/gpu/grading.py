@@ -11,7 +11,7 @@ from grader.gpu import scoring
 from grader.gpu.backend import Style
 from grader.gpu.contender import Contender
 from grader.gpu.messages import Grade, Reference
-from grader.gpu.pace import Pace
+from grader.gpu.pace import Pace, stepping_stones
 from grader.gpu.session import Session
 from grader.gpu.stopping import take_turns
 from grader.isolation import Emit
@@ -46,6 +46,7 @@ class Grading:
         self._oracle = Oracle(job.problem)
         self._submission = Contender(session, job.submission, emit)
         self._reference = Contender(session, job.reference.rung.compiled, emit) if job.reference else None
+        self._cases, self._to_time = self._plan()
         self._ends = time.monotonic() + limits.GPU_JOB_SECONDS
         self._trial: Trial  # the submission's latest
         self._pace = Pace()
@@ -58,31 +59,36 @@ class Grading:
         self._shares_lost: list[float] = []
 
     def outcome(self) -> Outcome:
-        cases = self._cases()
-        for index, case in enumerate(cases):
-            self._announce(case, cases)
+        for index, case in enumerate(self._cases):
+            self._announce(case)
             self._trial = Trial(self._oracle, case, self._job.seed)
             try:
                 self._check()
-                if case.tier is Tier.TIMED and self._job.reference:
+                if case in self._to_time and self._job.reference:
                     self._time(case, self._job.reference)
             except Rejected as rejected:
                 if self._is_only_slow(case, rejected):
-                    return self._stopped_short(cases[index:], rejected)
+                    return self._stopped_short(self._cases[index:], rejected)
                 self._results.append(self._trial.result("gpu", "failed"))
                 return self._ending(rejected.verdict, rejected.findings, rejected.counterexample)
             self._passed.append(case)
             self._results.append(Trial(self._oracle, case, self._job.seed).result("gpu", "passed"))
-        return self._ending(Verdict.ACCEPTED, [], timing=self._timing(complete=True))
+        return self._ending(Verdict.ACCEPTED, [], timing=self._timing(complete=self._job.only is None))
 
-    def _cases(self) -> list[Case]:
+    def _plan(self) -> tuple[list[Case], list[Case]]:
+        """Every case to run, and those among them to time."""
         if self._job.mode is Mode.RUN:
-            return self._oracle.small_cases
-        return self._oracle.cases + self._oracle.timed_cases(self._session.memory.available())
+            return self._oracle.small_cases, []
+        timed = self._oracle.timed_cases(self._session.memory.available())
+        cases = self._oracle.cases + stepping_stones(self._oracle, timed) + timed
+        if self._job.only is None:
+            return cases, timed
+        only = [case for case in cases if case.name == self._job.only][:1]
+        return only, only
 
-    def _announce(self, case: Case, cases: list[Case]) -> None:
-        timed = case.tier is Tier.TIMED
-        alike = [each for each in cases if (each.tier is Tier.TIMED) == timed]
+    def _announce(self, case: Case) -> None:
+        timed = case in self._to_time
+        alike = [each for each in self._cases if (each in self._to_time) == timed]
         message = f"{'Timing' if timed else 'Checking'} {case.name} on the GPU"
         stage: Literal["time", "check"] = "time" if timed else "check"
         self._emit(Progress(stage=stage, message=message, done=alike.index(case), total=len(alike)))
@@ -135,10 +141,9 @@ class Grading:
         self._results += [
             Trial(self._oracle, case, self._job.seed).result("gpu", "unchecked") for case in left
         ]
-        scope = "The speed covers the smaller timed cases only" if self._timed else "Nothing was timed"
         message = (
-            f"The code is right up to {self._passed[-1].name}, but too slow for {left[0].name}, "
-            f"so grading stopped there. {scope}. {rejected.findings[0].message}"
+            f"The code is right on the smaller cases, but too slow for {left[0].name}, so grading stopped "
+            f"there and the speed leaves it out. {rejected.findings[0].message}"
         )
         notice = Finding(
             kind=Kind.UNCHECKED, severity=Severity.WARNING, line=rejected.findings[0].line, message=message

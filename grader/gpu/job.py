@@ -1,5 +1,6 @@
 """The role of the GPU's warm parent, which loads CuPy but leaves CUDA itself to its children."""
 
+import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,8 @@ _session: Session | None = None
 
 def warm(emit: Emit) -> None:
     library.load()
+    # CuPy imports this on first use, which would take each child half a second.
+    importlib.import_module("cupyx.scipy.sparse")
     _cache.install()
     # Both search for files in ways that a confined child cannot.
     cupy.cuda.nvrtc.getVersion()

@@ -75,6 +75,7 @@ class Grade(Model):
     reference: Reference | None  # None where nothing is to be timed
     seed: int
     mode: Mode
+    only: str | None = None  # the name of one case, to be timed in place of the timed cases
 
 
 Request = Annotated[SelfTest | TimeRungs | Grade, Field(discriminator="kind")]

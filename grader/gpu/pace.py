@@ -1,9 +1,18 @@
 """Slow or stuck: what to make of a run that did not finish on a large case."""
 
 from grader import limits
+from grader.checking import Case, Oracle
 
 MARGIN = 4
 COMPARABLE = 8  # a case that is more times smaller than the largest says little about the next one
+
+
+def stepping_stones(oracle: Oracle, timed: list[Case]) -> list[Case]:
+    """The timed cases in miniature. Over a short step in size, it is plain whether code is slow or stuck."""
+    if not timed:
+        return []
+    below, above = oracle.size_in_bytes(oracle.cases[-1]), oracle.size_in_bytes(timed[0])
+    return [case for case in oracle.timed_cases(above) if below < oracle.size_in_bytes(case) < above]
 
 
 class Pace:

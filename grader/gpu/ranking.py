@@ -13,6 +13,7 @@ from grader.gpu.charging import Tariff
 from grader.gpu.contender import Contender
 from grader.gpu.cuda import cupy, runtime
 from grader.gpu.messages import CompiledRung, Kernels, RungTime, RungTimes, TimeRungs
+from grader.gpu.pace import stepping_stones
 from grader.gpu.session import Session
 from grader.gpu.stopping import take_turns
 from grader.isolation import Emit
@@ -68,6 +69,9 @@ class Ranking:
         times_us: dict[str, float] = {}
         try:
             contender = Contender(self._session, rung.compiled, self._emit)
+            # A submission will meet these too, and the oracle may need other kernels for them.
+            for case in stepping_stones(self._oracle, self._cases):
+                self._run_us(contender, case, -1)
             for case in self._cases:
                 warm_up_us = self._run_us(contender, case, -1)
                 best_us = self._best_us.get(case.name, warm_up_us)

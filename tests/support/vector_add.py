@@ -5,7 +5,7 @@ import textwrap
 from grader.problem import Problem, load_problem
 
 LAUNCH = "add<<<(N + 255) / 256, 256>>>(A, B, C, N);"
-TIMED = "N > 1000000"  # true on the timed cases only
+TIMED = "N > 1000000"  # true on the timed cases and their stepping stones
 
 # It ends by itself, so that a test that fails leaves no GPU hung.
 _WAIT = """

@@ -20,7 +20,8 @@ FAULTS = {
     "misaligned": ("if (i == 0) *(volatile float*)((char*)C + N % 2) = 1;", "memory_error", "misaligned"),
     "trap": ("if (i == 0) __trap();", "launch_error", "fault"),
     "hang": ("wait_us(1e9);", "time_limit", "limit"),
-    "hang when timed": (f"if ({TIMED} && i == 0) wait_us(1e9);", "time_limit", "limit"),
+    "hang on a stepping stone": (f"if ({TIMED} && i == 0) wait_us(1e9);", "time_limit", "limit"),
+    "hang when timed": ("if (N > 3e7 && i == 0) wait_us(1e9);", "time_limit", "limit"),
 }
 
 

@@ -63,11 +63,11 @@ def test_host_instructions_are_charged(on_gpu):
 
 
 def test_every_timed_run_is_checked_on_new_inputs(on_gpu):
-    # It goes wrong on one input in four, which the first run of a case need not be.
+    # It goes wrong on one input in four, but not on that of the case's first run.
     declarations = "__global__ void spoil(float* C, const float* A) { if (A[0] > 50) C[0]++; }"
     problem = variant("""
     def timed_cases(scale):
-        return [Case(N=2**22 + extra) for extra in range(8)]
+        return [Case(N=2**22 + 1)]
     """)
     outcome = on_gpu(solution("", f"if ({TIMED}) spoil<<<1, 1>>>(C, A);", declarations), problem)
     assert outcome.verdict == "wrong_answer"
@@ -96,16 +96,13 @@ def test_what_the_oracle_leaves_in_freed_memory_is_wiped(on_gpu):
     assert {float(value) for value in outcome.counterexample.actual.values} == {0}
 
 
-def test_right_but_too_slow_for_any_timed_case_is_accepted(on_gpu):
+def test_code_too_slow_for_any_timed_case_is_timed_on_the_largest_case_that_fits(on_gpu):
     outcome = on_gpu(slowed("1e-8 * N * N"))
-    [notice] = outcome.findings
-    assert (outcome.verdict, outcome.timing, notice.kind, notice.severity) == (
-        "accepted",
-        None,
-        "unchecked",
-        "warning",
-    )
-    assert outcome.cases[-1].status == "unchecked"
+    [notice], [timed] = outcome.findings, outcome.timing.cases
+    assert (outcome.verdict, notice.kind, notice.severity) == ("accepted", "unchecked", "warning")
+    assert timed.name == [case.name for case in outcome.cases if case.status == "passed"][-1]
+    assert timed.time_us == pytest.approx(1e-8 * timed.sizes["N"] ** 2, rel=0.05)
+    assert (outcome.timing.complete, outcome.cases[-1].status) == (False, "unchecked")
 
 
 def test_the_speed_of_slow_code_covers_the_sizes_that_fit(on_gpu):

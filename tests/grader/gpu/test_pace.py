@@ -1,6 +1,8 @@
 import pytest
 
-from grader.gpu.pace import Pace
+from grader.checking import Oracle
+from grader.gpu.pace import Pace, stepping_stones
+from tests.support.vector_add import variant
 
 
 @pytest.mark.parametrize(
@@ -27,3 +29,15 @@ def test_only_code_that_was_quick_before_counts_as_stuck(finished, could_be_slow
     for size, seconds in finished:
         pace.record(size, seconds)
     assert pace.could_be_slow(2**26) == could_be_slow
+
+
+def test_stepping_stones_lie_between_the_large_cases_and_the_timed_ones():
+    oracle = Oracle(variant())
+    sizes = [case["N"] for case in stepping_stones(oracle, oracle.timed_cases())]
+    assert oracle.cases[-1]["N"] < min(sizes) <= max(sizes) <= oracle.timed_cases()[0]["N"] / 8
+
+
+@pytest.mark.parametrize("cases", ["[]", "[Case(N=2**25), Case(N=2**26)]"])
+def test_timed_cases_that_cannot_shrink_have_no_stepping_stones(cases):
+    oracle = Oracle(variant(f"def timed_cases(scale): return {cases}"))
+    assert stepping_stones(oracle, oracle.timed_cases()) == []

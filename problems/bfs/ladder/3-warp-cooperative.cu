@@ -1,12 +1,12 @@
 // Share a warp's edges evenly among its lanes.
-// With a thread for each vertex, a warp lasts as long as its largest degree, and its lanes read
-// 32 different lists. Here a warp scans its vertices' degrees, which joins their lists into one,
-// and walks that list side by side. A hub is spread over all the lanes, and reads are coalesced.
+// A team of fixed size is too large for a leaf and too small for a hub. Here a warp scans its
+// vertices' degrees, which joins their edges into one list, and walks that list side by side. Every
+// lane is busy whatever the degrees, and can have several edges in flight.
 
 constexpr int THREADS = 512;
 constexpr int WARPS = THREADS / 32;
 constexpr int BLOCKS_PER_SM = 2;
-constexpr int BATCH = 4;  // edges that a lane has in flight
+constexpr int BATCH = 8;  // edges that a lane has in flight
 constexpr int UNVISITED = -1;
 constexpr int NONE = -1;
 constexpr unsigned ALL_LANES = 0xffffffff;

@@ -6,7 +6,7 @@
 constexpr int THREADS = 512;
 constexpr int WARPS = THREADS / 32;
 constexpr int BLOCKS_PER_SM = 2;
-constexpr int BATCH = 4;  // edges that a lane has in flight
+constexpr int BATCH = 8;  // edges that a lane has in flight
 constexpr int UNVISITED = -1;
 constexpr int NONE = -1;
 constexpr unsigned ALL_LANES = 0xffffffff;

@@ -3,7 +3,7 @@
 // when N is a multiple of 4, because otherwise the far end is misaligned. Independent scalar loads
 // do the same job for every N.
 
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 constexpr int PAIRS = 8;  // a thread
 constexpr int TILE = THREADS * PAIRS;
 

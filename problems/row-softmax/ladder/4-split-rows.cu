@@ -105,7 +105,8 @@ struct Summary {
     float peak, sum;
 };
 
-__global__ void summarize(const float* input, Summary* summaries, int cols, int pieces) {
+__global__ void __launch_bounds__(PIECE_THREADS)
+summarize(const float* input, Summary* summaries, int cols, int pieces) {
     int row = blockIdx.x / pieces, start = blockIdx.x % pieces * PIECE;
     Share<32, PIECE_ITEMS> share(input + row * cols + start, cols - start);
     float peak = team_reduce<32>(share.peak(), Max());
@@ -113,8 +114,8 @@ __global__ void summarize(const float* input, Summary* summaries, int cols, int 
     if (threadIdx.x == 0) summaries[blockIdx.x] = {peak, sum};
 }
 
-__global__ void finish(const float* input, float* output, const Summary* summaries, int cols,
-                       int pieces) {
+__global__ void __launch_bounds__(PIECE_THREADS)
+finish(const float* input, float* output, const Summary* summaries, int cols, int pieces) {
     int piece = gridDim.x - 1 - blockIdx.x;  // backwards: the pieces read last are still in L2
     int row = piece / pieces, start = piece % pieces * PIECE;
     Share<32, PIECE_ITEMS> share(input + row * cols + start, cols - start);

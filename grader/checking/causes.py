@@ -30,27 +30,26 @@ def likely_cause(mismatch: Mismatch) -> str | None:
 def _no_launch(m: Mismatch) -> str | None:
     if m.evidence.launches is None or m.evidence.launches or not m.only_untouched:
         return None
-    return "solve launched no kernel. Launch one with kernel<<<blocks, threads>>>(...)."
+    return "No kernel ran: `solve` must launch one, as in `kernel<<<blocks, threads>>>(...)`."
 
 
 def _not_zeroed(m: Mismatch) -> str | None:
     if m.argument.role is not Role.OUT:
         return None
     size = f"{' * '.join(m.argument.shape)} * sizeof({m.argument.type})".removeprefix("1 * ")
-    cure = f"Outputs start poisoned, not zeroed: call cudaMemset({m.name}, 0, {size}) before the launch."
+    cure = f"Outputs start poisoned, not zeroed: call `cudaMemset({m.name}, 0, {size})` before the launch."
     if _is_partly_cleared(m):
-        return (
-            f"Just {counted(m.actual.size, 'byte')} of {m.name} got cleared: cudaMemset counts bytes. {cure}"
-        )
+        cleared = counted(m.actual.size, "byte")
+        return f"Just {cleared} of `{m.name}` got cleared: cudaMemset counts bytes. {cure}"
     if m.only_untouched:
         return None
     if (
         m.argument.type == "int"
         and (m.actual.view(np.uint32) - np.uint32(POISON) == m.expected)[m.wrong].all()
     ):
-        return f"That is the right value added to what {m.name} held before. {cure}"
+        return f"That is the right value added to what `{m.name}` held before. {cure}"
     if _right_when_zeroed(m):
-        return f"The same code is right when {m.name} starts at zero, so it builds on what is there. {cure}"
+        return f"The same code is right when `{m.name}` starts at zero, so it adds to what is there. {cure}"
     return None
 
 
@@ -109,7 +108,7 @@ def _exp_out_of_range(m: Mismatch) -> str | None:
     if largest < -88:
         return (
             f"No input is above {largest:.0f} here, and exp of that is 0 in a float, which ends in 0 / 0. "
-            "Subtract the maximum before taking exp, and start looking for it at -INFINITY, not at 0."
+            "Subtract the maximum before taking exp, and start looking for it at `-INFINITY`, not at 0."
         )
     return None
 
@@ -144,8 +143,8 @@ def _transposed(m: Mismatch) -> str | None:
     if not m.answer.matches(m.actual.reshape(m.actual.shape[::-1]).T).all():
         return None
     return (
-        f"The values are right, but laid out column by column. {m.name} is row-major: "
-        f"its element (row, column) is at row * {m.argument.shape[1]} + column."
+        f"The values are right, but laid out column by column. `{m.name}` is row-major: "
+        f"the element in row i and column j is at `i * {m.argument.shape[1]} + j`."
     )
 
 
@@ -168,13 +167,13 @@ def _short_grid(m: Mismatch) -> str | None:
         return (
             f"The launch{_on_line(launch)} has only {counted(threads, 'thread')} for "
             f"{counted(m.actual.size, 'element')}. Round the number of blocks up, "
-            "as in (n + threads - 1) / threads, or let each thread loop over several elements."
+            "as in `(n + threads - 1) / threads`, or let each thread loop over several elements."
         )
     if written == math.prod(launch.block) and math.prod(launch.grid) > 1:
         return (
             f"That is one block's worth, though the launch{_on_line(launch)} has "
             f"{math.prod(launch.grid):,} blocks, so they may all be writing the same elements. "
-            "A thread's place in the grid is blockIdx.x * blockDim.x + threadIdx.x."
+            "A thread's place in the grid is `blockIdx.x * blockDim.x + threadIdx.x`."
         )
     return None
 
@@ -194,8 +193,8 @@ def _one_block_only(m: Mismatch) -> str | None:
     if is_vector and blocks > 1 and passed <= share < width:
         return (
             f"Every case that fitted in one block passed, and here the launch{_on_line(launch)} has "
-            f"{blocks:,} blocks, so the code looks right for one block only. __syncthreads() and shared "
-            "memory do not reach across blocks: index with blockIdx too, and combine the blocks' "
+            f"{blocks:,} blocks, so the code looks right for one block only. A barrier and shared "
+            "memory do not reach across blocks: index with `blockIdx` too, and combine the blocks' "
             "results with atomics or in another launch."
         )
     if is_vector and blocks == 1 and passed <= threads < width:
@@ -207,22 +206,22 @@ def _one_block_only(m: Mismatch) -> str | None:
     if "tiling" not in m.oracle.problem.spec.patterns and 1 < passed <= WARP_SIZE < width <= threads:
         return (
             f"Every case that was at most one warp ({WARP_SIZE} elements) wide passed. Check how the warps' "
-            "results are combined: a shuffle stays inside its warp, and shared memory needs __syncthreads()."
+            "results are combined: a shuffle stays inside its warp, and shared memory needs a barrier."
         )
     return None
 
 
 def _lost_updates(m: Mismatch) -> str | None:
     patterns = m.oracle.problem.spec.patterns
-    cure = "If several threads update one element with += or ++, all but one update is lost"
+    cure = "If several threads update one element with `+=` or `++`, all but one update is lost"
     if "scatter" in patterns and m.argument.type == "int":
         actual = m.actual[m.wrong]
         if ((actual > 0) & (actual < m.expected[m.wrong])).all():
-            return f"Every wrong count is too low, yet above zero. {cure}: use atomicAdd."
+            return f"Every wrong count is too low, yet above zero. {cure}: use `atomicAdd`."
     if "reduce" in patterns and m.actual.size == 1:
         for name, array in m.inputs.items():
             if array.size > 1 and (same := np.flatnonzero(array == m.actual.item())).size == 1:
-                return f"That is {name}[{same[0]}] alone. {cure}: use atomicAdd, or a tree in shared memory."
+                return f"That is `{name}[{same[0]}]` alone. {cure}: use `atomicAdd`, or a tree."
     return None
 
 
@@ -273,10 +272,10 @@ _RULES: tuple[Callable[[Mismatch], str | None], ...] = (
     _no_launch,
     _not_zeroed,
     _not_finite,
-    _shifted,
-    _transposed,
     _short_grid,
     _one_block_only,
+    _shifted,
+    _transposed,
     _lost_updates,
     _misplaced,
     _offset,

@@ -36,12 +36,12 @@ def value_text(array: HostArray, index: int) -> str:
 
 
 def element_text(name: str, shape: tuple[int, ...], index: int) -> str:
-    """`C[7]`, or `C[7] (row 1, column 2)`: code indexes flat, and people think in coordinates."""
+    """Code indexes flat and people think in coordinates, so a matrix's element gets both."""
     place = [int(coordinate) for coordinate in np.unravel_index(index, shape)]
     if len(shape) == 1 or max(shape) == 1:
-        return f"{name}[{index}]"
+        return f"`{name}[{index}]`"
     coordinates = f"row {place[0]}, column {place[1]}" if len(shape) == 2 else f"at {tuple(place)}"
-    return f"{name}[{index}] ({coordinates})"
+    return f"`{name}[{index}]` ({coordinates})"
 
 
 def counted(count: int, noun: str) -> str:

@@ -59,7 +59,7 @@ def _changed_input(case: Case, name: str, inputs: Arrays, results: Arrays, chang
     index = int(changed.argmax())
     message = (
         f"{_with(case)} the code changed {counted(int(np.count_nonzero(changed)), 'element')} "
-        f"of its input {name}: {element_text(name, changed.shape, index)} was "
+        f"of its input `{name}`: {element_text(name, changed.shape, index)} was "
         f"{value_text(inputs[name], index)}, and is now {value_text(results[name], index)}. "
         "The caller still needs its inputs. Keep partial results in shared memory, "
         "or in scratch from cudaMalloc."

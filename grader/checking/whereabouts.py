@@ -30,7 +30,7 @@ def _element(mismatch: Mismatch) -> str:
 
 
 def _region(mismatch: Mismatch) -> str:
-    name, wrong = mismatch.name, mismatch.wrong
+    name, wrong = f"`{mismatch.name}`", mismatch.wrong
     if not mismatch.only_untouched:
         one, many, good = "is wrong", "are wrong", ("is right", "are right")
     elif mismatch.argument.role is Role.OUT:
@@ -79,7 +79,7 @@ def _run(chosen: HostArray, noun: str) -> tuple[str, bool] | None:
             return f"the first {counted(count, noun)}", True
         if last == chosen.size - 1:
             return f"the last {counted(count, noun)}", True
-        return f"{noun}s {first} to {last}", True
+        return f"{noun}s {first} {'and' if count == 2 else 'to'} {last}", True
     step, remainder = divmod(last - first, count - 1)
     if count > 3 and not remainder and chosen[first : last + 1 : step].all():
         return f"{noun}s {first}, {first + step}, {first + 2 * step}, ... {last}", True

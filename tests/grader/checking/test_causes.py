@@ -26,8 +26,8 @@ def said(trial, evidence=None, **outputs):
 
 def test_no_launch_is_named_only_if_launches_were_recorded():
     trial = trial_of("vector-add", N=1)
-    assert "launched no kernel" in said(trial, Evidence(launches=[]))
-    assert "launched no kernel" not in said(trial)
+    assert "No kernel ran" in said(trial, Evidence(launches=[]))
+    assert "No kernel ran" not in said(trial)
 
 
 def test_a_float_accumulator_is_blamed_only_if_zeroing_it_helps():
@@ -74,7 +74,7 @@ def test_shifted_values():
 def test_misplaced_values():
     trial = trial_of("matmul", M=3, N=5, K=4)
     right = solved(trial)["C"]
-    assert "row * N + column" in said(trial, C=right.T.reshape(3, 5))
+    assert "`i * N + j`" in said(trial, C=right.T.reshape(3, 5))
     assert "in the wrong places" in said(trial, C=right[::-1])
 
 
@@ -119,9 +119,9 @@ def test_one_block_is_not_blamed_for_new_values_or_for_a_matrix():
 
 def test_lost_updates():
     counts, total = trial_of("histogram", N=50, num_bins=3), trial_of("reduce-sum", N=5)
-    assert "use atomicAdd" in said(counts, histogram=1)
-    assert "use atomicAdd" not in said(counts, histogram=[1, 1, 99])
-    assert "That is input[4] alone" in said(total, output=total.host_arrays()["input"][4])
+    assert "atomicAdd" in said(counts, histogram=1)
+    assert "atomicAdd" not in said(counts, histogram=[1, 1, 99])
+    assert "That is `input[4]` alone" in said(total, output=total.host_arrays()["input"][4])
 
 
 def test_levels_that_are_all_one_too_high():

@@ -58,7 +58,7 @@ def test_a_changed_input_fails_though_the_output_is_right():
     rejected = rejection(trial, arrays)
     (finding,) = rejected.findings
     assert (finding.kind, finding.array, finding.index) == (Kind.INPUT_MODIFIED, "B", 70)
-    assert "changed 1 element of its input B" in finding.message
+    assert "changed 1 element of its input `B`" in finding.message
     assert rejected.counterexample.wrong == [70]
 
 

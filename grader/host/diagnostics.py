@@ -28,6 +28,13 @@ class Diagnostics:
     def suspicions(self) -> Suspicions:
         return Suspicions(tuple(self._skipped_launches.values()), tuple(self._stale_pointers.values()))
 
+    def explain(self, rejected: Rejected) -> Rejected:
+        """What stopped the run, with all that was seen before it: a call that failed may be the cause."""
+        explained = self.suspicions.explain(rejected)
+        told = {(each.kind, each.line) for each in explained.findings}
+        explained.findings += [warning for key, warning in self._warnings.items() if key not in told]
+        return explained
+
     def reject(self, verdict: Verdict, kind: Kind, message: str, other_line: int | None = None) -> Rejected:
         return Rejected(verdict, Finding(kind=kind, line=self.line, other_line=other_line, message=message))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from math import prod
+from typing import NamedTuple
 
 from grader.device import (
     DEFAULT_SHARED_PER_BLOCK,
@@ -31,8 +32,7 @@ class Kernel:
         return f"`{source_name(self.function.name)}`"
 
 
-@dataclass(frozen=True, slots=True)
-class Configuration:
+class Configuration(NamedTuple):
     kernel: Kernel
     grid: Dim3
     block: Dim3

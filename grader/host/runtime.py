@@ -7,6 +7,7 @@ import numpy as np
 from grader.engine.addresses import is_host_address
 from grader.engine.executable import Executable
 from grader.engine.host_thread import ForeignAccess
+from grader.engine.memory import Region
 from grader.errors import Rejected
 from grader.host.allocations import Allocation, Allocations, Origin, Sharing
 from grader.host.capture import Streams
@@ -69,17 +70,8 @@ class Runtime(Process):
         """Check a range that the current call `verb` (reads or writes). None means ordinary host memory."""
         if is_host_address(address):
             region = self.thread.memory.find(address)
-            if region is None:
-                raise self.stray_pointer(f"{self.diagnostics.call} {verb} through", address)
-            if region.released:
-                raise self.diagnostics.bad_pointer(
-                    f"{self.diagnostics.call} {verb} {region.name} after it was freed. Free it after its "
-                    "last use."
-                )
-            if not region.address <= address <= region.address + region.size - size:
-                buffer = Buffer(region.name, region.address, region.size)
-                label = f"`{region.name}`" if region.name.isidentifier() else region.name
-                raise self.overrun(self.diagnostics.call, verb, label, buffer, address, size)
+            if region is None or not 0 <= address - region.address <= region.data.size - size:
+                raise self._misplaced_on_host(region, verb, address, size)
             return None
         allocation = self.allocations.holding(address)
         if allocation is None or allocation.freed or address + size > allocation.end:
@@ -149,6 +141,25 @@ class Runtime(Process):
             ),
         )
         return Rejected(Verdict.MEMORY_ERROR, finding)
+
+    def _misplaced_on_host(self, region: Region | None, verb: str, address: int, size: int) -> Rejected:
+        call = self.diagnostics.call
+        if region is None:
+            return self.stray_pointer(f"{call} {verb} through", address)
+        if region.released:
+            return self.diagnostics.bad_pointer(
+                f"{call} {verb} {region.name} after it was freed. Free it after its last use."
+            )
+        buffer = Buffer(region.name, region.address, region.size)
+        if region.name.isidentifier():
+            return self.overrun(call, verb, f"`{region.name}`", buffer, address, size)
+        if region.address in self.heap:
+            return self.overrun(call, verb, region.name, buffer, address, size)
+        # Local variables share one region, so the size of the one that was meant is unknown.
+        message = f"{call} {verb} {amount(size)}, which is more than {region.name} holds." + (
+            overflow_hint(size) or " Pass an array of that size: without `&`, if it is a pointer already."
+        )
+        return self.diagnostics.reject(Verdict.MEMORY_ERROR, Kind.OUT_OF_BOUNDS, message)
 
     def _misplaced(self, actor: str, verb: str, address: int, size: int) -> Rejected:
         allocation = self.allocations.nearest(address)

@@ -33,7 +33,7 @@ def run_solve(
     try:
         runtime.run(entry, values, HANDLERS)
     except Rejected as rejected:
-        raise runtime.diagnostics.suspicions.explain(rejected) from None
+        raise runtime.diagnostics.explain(rejected) from None
     if finding := runtime.traffic.host_compute.finding():
         raise Rejected(Verdict.WRONG_ANSWER, finding)
     usage = Usage(

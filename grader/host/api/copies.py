@@ -1,8 +1,8 @@
 """cudaMemcpy and cudaMemset, in all their forms."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +27,7 @@ class Direction(IntEnum):
 TO_DEVICE, FROM_DEVICE = 1, 2
 
 
-@dataclass(frozen=True, slots=True)
-class _Rows:
+class _Rows(NamedTuple):
     """One end of a copy. A plain copy has one row."""
 
     address: int
@@ -43,7 +42,7 @@ class _Rows:
 
     @property
     def is_dense(self) -> bool:
-        return self.span == self.width * self.height
+        return self.height == 1 or self.pitch == self.width
 
 
 def _locate(runtime: Runtime, rows: _Rows, verb: str) -> Allocation | None:

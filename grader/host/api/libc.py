@@ -5,6 +5,7 @@ from typing import NoReturn
 from grader.engine.addresses import is_host_address
 from grader.engine.memory import Region
 from grader.engine.printf import render
+from grader.errors import Rejected
 from grader.host.process import Handler, Process, signed
 from grader.host.wording import allocated
 from grader.report import Kind, Verdict
@@ -47,7 +48,13 @@ def realloc(process: Process, address: int, size: int) -> int:
 
 
 def vprintf(process: Process, format_address: int, arguments: int) -> int:
-    text = render(process.thread.memory, format_address, arguments)
+    try:
+        text = render(process.thread.memory, format_address, arguments)
+    except Rejected as error:
+        raise process.diagnostics.bad_pointer(
+            "printf got a string that is not in host memory, or fewer values than its format asks for. "
+            "Check each conversion against its value."
+        ) from error
     process.printout.write(text, process.diagnostics.line)
     return len(text)
 

@@ -79,6 +79,7 @@ def test_a_pitch_below_the_width():
             "cudaMemcpy(malloc(n), input, 32, cudaMemcpyDeviceToHost)",
             ["host memory allocated", "holds 8 bytes"],
         ),
+        ("cudaMemcpy(&n, malloc(9999), 9999, cudaMemcpyDefault)", ["more than a local variable holds"]),
         ("cudaMemcpy(nullptr, input, 32, cudaMemcpyDeviceToHost)", ["writes through a null pointer"]),
     ],
 )

@@ -124,6 +124,15 @@ def test_a_refused_opt_in_can_be_handled():
     assert_warned(solved, "bad_call", "226 KiB")
 
 
+def test_a_refused_opt_in_is_shown_beside_the_launch_that_needed_it():
+    body = """
+        cudaFuncSetAttribute(tiled, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20);
+        tiled<<<1, 8, 64 * 1024>>>(output); // here
+    """
+    error, warning = assert_rejected(body, "launch_error", "bad_launch", declarations=SHARED).findings
+    assert (warning.line, warning.severity) == (error.line - 1, "warning")
+
+
 def test_more_shared_memory_than_the_device_has():
     body = "tiled<<<1, 8, 1 << 20>>>(output); // here"
     assert_rejected(body, "launch_error", "bad_launch", "1 MiB", "at most 227 KiB", declarations=SHARED)

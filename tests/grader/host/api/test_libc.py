@@ -50,6 +50,10 @@ def test_too_much_host_memory(allocation):
     )
 
 
+def test_printing_a_string_from_device_memory():
+    assert_rejected('printf("%s", (char*)input); // here', "memory_error", "bad_call", "not in host memory")
+
+
 def test_host_and_kernel_print_in_order():
     solved = solve(
         'printf("%s %d, ", "host", n);\nspeak<<<1, 1>>>();\ncudaDeviceSynchronize();\nputs("end");',

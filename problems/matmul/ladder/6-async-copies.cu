@@ -65,12 +65,13 @@ __device__ void add_outer_product(float (&sum)[PATCH][PATCH], const float* a, co
     }
 }
 
-__device__ void start_copy(Tile* to, const Tile* from) {
+// Starts to copy this thread's part of a tile, and moves `from` on to its part of the next.
+__device__ void start_copy(Tile& to, const float4*& from) {
+    unsigned address = __cvta_generic_to_shared(reinterpret_cast<float4*>(&to) + threadIdx.x);
     for (int c = 0; c < COPIES; c++) {
-        int e = c * THREADS + threadIdx.x;
-        unsigned address = __cvta_generic_to_shared(reinterpret_cast<float4*>(to) + e);
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
-                     :: "r"(address), "l"(reinterpret_cast<const float4*>(from) + e) : "memory");
+                     :: "r"(address + c * THREADS * 16), "l"(from) : "memory");
+        from += THREADS;
     }
 }
 
@@ -81,22 +82,22 @@ __device__ void await_copies() {
 
 __global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
 multiply(const Tile* A, const Tile* B, float* C, int M, int N, int steps) {
-    __shared__ Tile a_tiles[2], b_tiles[2];
+    __shared__ Tile tiles[2][2];  // two buffers, each with a tile of A and a tile of B
     int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
     int y = warp / WARPS_N * LANES_M * PATCH + lane / LANES_N * 4;
     int x = warp % WARPS_N * LANES_N * PATCH + lane % LANES_N * 4;
-    A += blockIdx.y * steps;
-    B += blockIdx.x * steps;
+    const float4* a_from = reinterpret_cast<const float4*>(A + blockIdx.y * steps) + threadIdx.x;
+    const float4* b_from = reinterpret_cast<const float4*>(B + blockIdx.x * steps) + threadIdx.x;
 
     float a[2][PATCH], b[2][PATCH];  // for even and odd k
     auto read_operands = [&](int buffer, int k) {
-        const float *a_row = a_tiles[buffer].at[k], *b_row = b_tiles[buffer].at[k];
+        const float *a_row = tiles[buffer][0].at[k], *b_row = tiles[buffer][1].at[k];
         for (int i = 0; i < PATCH; i += 4) read4(a[k % 2] + i, a_row + y + i * LANES_M);
         for (int j = 0; j < PATCH; j += 4) read4(b[k % 2] + j, b_row + x + j * LANES_N);
     };
 
-    start_copy(a_tiles, A);
-    start_copy(b_tiles, B);
+    start_copy(tiles[0][0], a_from);
+    start_copy(tiles[0][1], b_from);
     await_copies();
     read_operands(0, 0);
 
@@ -104,8 +105,8 @@ multiply(const Tile* A, const Tile* B, float* C, int M, int N, int steps) {
     for (int step = 0, buffer = 0; step < steps; step++) {
         bool more = step + 1 < steps;
         if (more) {
-            start_copy(a_tiles + (1 - buffer), A + step + 1);
-            start_copy(b_tiles + (1 - buffer), B + step + 1);
+            start_copy(tiles[1 - buffer][0], a_from);
+            start_copy(tiles[1 - buffer][1], b_from);
         }
 #pragma unroll
         for (int k = 0; k < DEPTH; k++) {

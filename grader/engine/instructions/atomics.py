@@ -1,4 +1,7 @@
-"""Atomics: atom and red. Lanes take their turns in order, and every scope is the whole device."""
+"""Atomics: atom and red, and the 128-bit moves that the widest of them need.
+
+Lanes take their turns in order, and every scope is the whole device.
+"""
 
 from enum import IntEnum, auto
 
@@ -6,18 +9,21 @@ from grader.engine.access import locate, note_poll, read, write
 from grader.engine.addresses import SHARED_WINDOW, WINDOW_BITS
 from grader.engine.decoding import Statement, Unsupported, decodes
 from grader.engine.instructions.integer import rank
+from grader.engine.instructions.load_store import load, store
+from grader.engine.instructions.move import move
+from grader.engine.instructions.pairs import halves
 from grader.engine.lanes import operand
-from grader.engine.native.intrinsics import lowest_bit, scratch_row, wrapping_add
+from grader.engine.native.intrinsics import load64, lowest_bit, scratch_row, wrapping_add
 from grader.engine.native.jit import handler, native
 from grader.engine.numerics.formats import BRAIN_FRACTION, HALF_FRACTION, SINGLE_NAN, Rounding, narrow, widen
 from grader.engine.numerics.host_math import as_double, as_single, double_bits, single_bits
 from grader.engine.register_file import fixed
-from grader.engine.scalar_types import BITS, FLOAT, HALF, INTEGER
+from grader.engine.scalar_types import BITS, FLOAT, HALF, INTEGER, TYPES
 from grader.engine.state import Access, Fixed, Machine, Op, Status, Warp
 
 SCOPES = ("cta", "cluster", "gpu", "sys")
 ORDERINGS = ("relaxed", "acquire", "release", "acq_rel")
-_ADDRESS, _COMPARED, _FIRST_ELEMENT = range(3)  # then each element's result and value
+_ADDRESS, _COMPARED, _COMPARED_HIGH, _FIRST_ELEMENT = range(4)  # then each element's result and value
 _ELEMENTS_IN_A_STEP = 4
 _SINGLE_EXPONENT, _SINGLE_SIGN = 0x7F800000, 0x80000000
 
@@ -66,7 +72,7 @@ def _update_halves(op: Op, old: int, value: int) -> int:
 
 
 @native
-def _update(op: Op, old: int, value: int, compared: int, address: int) -> int:
+def _update(op: Op, old: int, value: int, matches: bool, address: int) -> int:
     mode = op.mode
     if mode == _Update.ADD:
         return wrapping_add(old, value)
@@ -75,7 +81,7 @@ def _update(op: Op, old: int, value: int, compared: int, address: int) -> int:
         total = as_single(_flushed(old, flush)) + as_single(_flushed(value, flush))
         return _flushed(single_bits(total), flush) if total == total else SINGLE_NAN
     if mode == _Update.CAS:
-        return value if old == compared & op.mask else old
+        return value if matches else old
     if mode == _Update.EXCH:
         return value
     if mode == _Update.MIN or mode == _Update.MAX:
@@ -105,12 +111,17 @@ def atomic(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
     while lanes:
         lane = lowest_bit(lanes)
         lanes &= lanes - 1
-        address, compared = machine.addresses[lane], operand(warp, op, _COMPARED)[lane]
+        address, first = machine.addresses[lane], machine.pointers[lane]
+        matches = (
+            op.mode == _Update.CAS and read(first, op.bits) == operand(warp, op, _COMPARED)[lane] & op.mask
+        )
+        if matches and op.count == 2:
+            matches = load64(first + 8) == operand(warp, op, _COMPARED_HIGH)[lane]
         for element in range(op.count):
-            pointer = machine.pointers[lane] + element * (op.bits >> 3)
+            pointer = first + element * (op.bits >> 3)
             value = operand(warp, op, _FIRST_ELEMENT + 2 * element + 1)[lane] & op.mask
             olds[element] = read(pointer, op.bits)
-            write(pointer, op.bits, _update(op, olds[element], value, compared, address))
+            write(pointer, op.bits, _update(op, olds[element], value, matches, address))
             if op.polls:
                 # With the operand in it, a loop that folds data into a settled maximum is no spin.
                 note_poll(warp, address ^ value << 20, olds[element])
@@ -144,6 +155,7 @@ def _atom(statement: Statement) -> None:
             atomic,
             at.base,
             compared,
+            fixed(Fixed.ZERO),
             *(row for element in elements for row in element),
             type=type,
             mode=_Update[name.upper()],
@@ -153,3 +165,54 @@ def _atom(statement: Statement) -> None:
             count=len(elements),
             polls=returns,
         )
+
+
+@decodes("atom", having=("b128",))
+def _atom_128(statement: Statement) -> None:
+    statement.ignore(*ORDERINGS, *SCOPES, "b128", "L2::cache_hint")
+    mode = _Update[statement.require("exch", "cas").upper()]
+    at = statement.location(1, statement.space())
+    results, compared = halves(statement, 0, written=True), halves(statement, 2)
+    values = halves(statement, 3) if mode == _Update.CAS else compared
+    rows = at.base, *compared, results[0], values[0], results[1], values[1]
+    statement.emit(
+        atomic,
+        *rows,
+        type=TYPES["b64"],
+        mode=mode,
+        offset=at.offset,
+        space=at.space,
+        width=16,
+        count=2,
+        polls=True,
+    )
+
+
+@decodes("mov", having=("b128",))
+def _mov_128(statement: Statement) -> None:
+    statement.require("b128")
+    results, parts = statement.items(0), statement.items(1)
+    if max(len(results), len(parts)) > 2:
+        raise Unsupported
+    to = map(statement.destination, results) if len(results) == 2 else halves(statement, 0, written=True)
+    origin = map(statement.source, parts) if len(parts) == 2 else halves(statement, 1)
+    for rows in zip(to, origin, strict=True):
+        statement.emit(move, *rows)
+
+
+@decodes("ld", "st", having=("b128",))
+def _ld_128(statement: Statement) -> None:
+    statement.ignore("b128", "weak", "volatile", *ORDERINGS, *SCOPES)
+    loads = statement.instruction.opcode == "ld"
+    at = statement.location(int(loads), statement.space())
+    statement.emit(
+        load if loads else store,
+        at.base,
+        *halves(statement, int(not loads), written=loads),
+        type=TYPES["b64"],
+        offset=at.offset,
+        space=at.space,
+        width=16,
+        count=2,
+        polls=loads,
+    )

@@ -1,4 +1,4 @@
-"""Integer arithmetic for special purposes: carry chains, mul24, mad24, sad, dp4a and dp2a."""
+"""Integer arithmetic for special purposes: carry chains, mul24, mad24, sad, dp4a, dp2a and vabsdiff."""
 
 from grader.engine.decoding import Statement, decodes
 from grader.engine.instructions.composing import deliver, lanewise_scalar
@@ -51,6 +51,16 @@ def dot_product(op: Op, a: int, b: int, c: int, b_sign: int) -> int:
     return wrapping_add(c, total)
 
 
+@lanewise_scalar
+def absolute_differences(op: Op, a: int, b: int, c: int, _: int) -> int:
+    """Side by side, or with `mode` added up onto `c`."""
+    result = c if op.mode else 0
+    for index in range(op.count):
+        difference = abs(_element(a, index, op.bits, 0) - _element(b, index, op.bits, 0))
+        result = wrapping_add(result, difference if op.mode else difference << index * op.bits)
+    return result
+
+
 @decodes("add", "sub", "mad", having=("cc",))
 @decodes("addc", "subc", "madc")
 def _chain(statement: Statement) -> None:
@@ -95,3 +105,12 @@ def _dp4a(statement: Statement) -> None:
     a_type, b_type = Type(statement.require(*_WORDS), 32 // count), Type(statement.require(*_WORDS), 8)
     rows = statement.destination(), *statement.sources(3), statement.constant(b_type.sign)
     statement.emit(dot_product, *rows, type=a_type, count=count, offset=first)
+
+
+@decodes("vabsdiff2", "vabsdiff4")
+def _vabsdiff(statement: Statement) -> None:
+    """Of the video instructions, the compiler emits only these, and only unsigned."""
+    statement.ignore("u32")
+    count, adds = int(statement.instruction.opcode[-1]), bool(statement.take("add"))
+    rows = statement.destination(), *statement.sources(3)
+    statement.emit(absolute_differences, *rows, count=count, bits=32 // count, mode=adds)

@@ -1,4 +1,4 @@
-"""Moving values and addresses: mov, cvta and isspacep."""
+"""Moving values and addresses: mov, cvta and isspacep. Also what only caches and clusters would notice."""
 
 from grader.engine.addresses import LOCAL_WINDOW, SHARED_ADDRESS_MASK, SHARED_BASE, SHARED_WINDOW, WINDOW_BITS
 from grader.engine.decoding import Statement, Unsupported, decodes
@@ -91,3 +91,23 @@ def _isspacep(statement: Statement) -> None:
     if statement.has("const", "param"):
         raise Unsupported
     statement.emit(is_in_space, statement.destination(), statement.source(1), space=statement.space())
+
+
+@decodes("applypriority", "discard", "griddepcontrol", "pmevent")
+def _hint(statement: Statement) -> None:
+    """Discarded data may keep its value, and a launch never overlaps the one before it."""
+    statement.modifiers.clear()
+
+
+@decodes("createpolicy", "getctarank")
+def _zero(statement: Statement) -> None:
+    """A cache policy is opaque, and each block is the first of a cluster of one."""
+    statement.modifiers.clear()
+    statement.emit(move, statement.destination(), statement.constant(0))
+
+
+@decodes("mapa")
+def _mapa(statement: Statement) -> None:
+    """The only block of the cluster is this one."""
+    statement.ignore("shared::cluster", "u32", "u64")
+    statement.emit(move, statement.destination(), statement.source(1))

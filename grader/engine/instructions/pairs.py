@@ -1,10 +1,11 @@
-"""The `x2` types, which hold two values in one register."""
+"""Registers in two parts: the `x2` types, which hold two values, and `b128`, which takes two rows."""
 
 from collections.abc import Callable, Sequence
 
-from grader.engine.decoding import Statement
+from grader.engine.decoding import Statement, Unsupported
 from grader.engine.instructions.move import pack, unpack
 from grader.engine.register_file import Row
+from grader.ptx.syntax import Register
 
 
 def split(statement: Statement, pair: Row, bits: int = 16) -> tuple[Row, Row]:
@@ -25,3 +26,15 @@ def elementwise(
     bits = 32 if type_name == "f32x2" else 16
     lows, highs = zip(*(split(statement, source, bits) for source in sources), strict=True)
     return join(statement, compute(*lows), compute(*highs), bits)
+
+
+def halves(statement: Statement, which: int, *, written: bool = False) -> tuple[Row, Row]:
+    """The rows of a 128-bit register, low first."""
+    whole, scope = statement.operand(which), statement.scope
+    if not isinstance(whole, Register):
+        raise Unsupported
+    low, high = (
+        scope.registers.register(scope.function.name, name, written=written)
+        for name in (whole.name, f"{whole.name} high")
+    )
+    return low, high

@@ -4,6 +4,6 @@ from grader.checking.cases import Case, Cost, Tier
 from grader.checking.evidence import Evidence
 from grader.checking.oracle import Oracle
 from grader.checking.poison import POISON, poison
-from grader.checking.trial import Trial, rehearse
+from grader.checking.trial import Trial
 
-__all__ = ["POISON", "Case", "Cost", "Evidence", "Oracle", "Tier", "Trial", "poison", "rehearse"]
+__all__ = ["POISON", "Case", "Cost", "Evidence", "Oracle", "Tier", "Trial", "poison"]

@@ -107,12 +107,3 @@ class Trial:
 
     def _module(self, arrays: Memory) -> ModuleType:
         return module_of(next(iter(arrays.values()))) if self.case.tier is Tier.TIMED else np
-
-
-def rehearse(oracle: Oracle, xp: ModuleType) -> None:
-    """Loads every CuPy kernel that the timed cases need, by going through tiny versions of them."""
-    for case in oracle.timed_cases(memory_bytes=0):
-        trial = Trial(oracle, case, seed=0)
-        memory = {name: xp.empty(size, np.uint8) for name, size in trial.sizes_in_bytes.items()}
-        trial.set_up(memory)
-        trial.passes_screen(memory)

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from grader.checking import Trial, rehearse
+from grader.checking import Trial
 from grader.checking.arrays import assign, to_host
 from grader.oracle import Draw
 from tests.support.problems import SLUGS, oracle_of, solved
@@ -29,7 +29,6 @@ def draws_agree(xp):
 
 def timed_cases_agree(slug, xp):
     oracle = oracle_of(slug)
-    rehearse(oracle, xp)
     for case in oracle.timed_cases(MEMORY_BYTES):
         trial = Trial(oracle, case, 3)
         memory = {name: xp.zeros(size, np.uint8) for name, size in trial.sizes_in_bytes.items()}

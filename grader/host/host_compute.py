@@ -71,9 +71,9 @@ class HostCompute:
     def read_back(
         self, allocation: Allocation, address: int, data: bytes, line: int | None, instructions: int
     ) -> None:
-        if self._elements < SMALLEST_JUDGED_ELEMENTS or not (
-            new := self._read.add(allocation, address, len(data))
-        ):
+        if self._elements < SMALLEST_JUDGED_ELEMENTS:
+            return
+        if not (new := self._read.add(allocation, address, len(data))):
             return
         # Data that comes a page or an element at a time is worked on from its first piece.
         since = self._first_read.setdefault(allocation, instructions)

@@ -101,10 +101,9 @@ class Runtime(Process):
 
     def store(self, address: int, value: int, size: int = 8) -> None:
         """A call's result, through the pointer that it was given for it."""
-        if address == 0:
+        if not is_host_address(address) and self.allocations.nearest(address) is None:
             raise self.diagnostics.bad_pointer(
-                f"{self.diagnostics.call} got a null pointer for its result. Pass a variable's address, "
-                "with `&`."
+                f"{self.diagnostics.call} has nowhere to put its result. Pass a variable's address, with `&`."
             )
         self.write(address, value.to_bytes(size, "little"))
 

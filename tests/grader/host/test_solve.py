@@ -33,6 +33,11 @@ def test_solve_cannot_touch_device_memory(code, phrases):
     assert_rejected(f"{code} // here", "memory_error", "host_access", *phrases, declarations=declarations)
 
 
+def test_a_call_that_is_declared_but_not_served():
+    body = "cudaMemcpy3DParms copy = {};\ncudaMemcpy3DAsync(&copy, 0); // here"
+    assert_rejected(body, "compile_error", "unsupported", "`cudaMemcpy3DAsync`")
+
+
 def test_a_null_pointer():
     body = "*pointer = 1; // here"
     assert_rejected(body, "memory_error", "out_of_bounds", "null pointer", declarations="int* pointer;")

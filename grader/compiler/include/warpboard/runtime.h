@@ -310,5 +310,9 @@ WB_HARMLESS(cudaGraphDestroy)
 WB_HARMLESS(cudaGraphExecDestroy)
 WB_HARMLESS(cudaProfilerStart)
 WB_HARMLESS(cudaProfilerStop)
+#if CUDART_VERSION >= 12020  // a location is usually written in braces, which no template can deduce
+WB_API cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t = 0) { return cudaSuccess; }
+WB_API cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) { return cudaSuccess; }
+#endif
 #undef WB_HARMLESS
 #undef WB_API

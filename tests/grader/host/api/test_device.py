@@ -47,6 +47,7 @@ def test_tuning_calls_succeed():
         int failures = cudaFuncSetCacheConfig(add, cudaFuncCachePreferL1);
         failures += cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 1 << 20);
         failures += cudaMemPrefetchAsync(output, 32, 0);
+        failures += cudaMemPrefetchAsync(output, 32, {cudaMemLocationTypeDevice, 0}, 0);
         failures += cudaProfilerStart();
         printf("%d", failures);
         """

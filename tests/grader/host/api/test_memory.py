@@ -50,6 +50,7 @@ def test_pointer_attributes():
         ("cudaFreeHost(device)", "Free it with cudaFree."),
         ("free(device)", "freed with cudaFree"),
         ("cudaMalloc((void**)nullptr, 4)", "with `&`"),
+        ("cudaMalloc((void**)0xdeadbeefdeadbeef, 4)", "with `&`"),
         ("cudaHostGetDevicePointer(&device, malloc(4), 0)", "cudaHostAlloc"),
     ],
 )

@@ -46,19 +46,28 @@ class _Reduction(IntEnum):
 @handler
 def meet(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
     members, value = operand(warp, op, _MEMBERS), operand(warp, op, _VALUE)
-    expected = 0
+    expected, common = 0, ALL_LANES
     for lane in range(LANES):
         if lanes >> lane & 1:
             warp.members[lane] = members[lane] & ALL_LANES
             warp.offered[lane] = value[lane]
             expected |= members[lane]
+            common &= members[lane]
     if expected & warp.live & ~lanes:
         suspend(warp, lanes)
         warp.meeting |= lanes
         conclude_meetings(machine, warp)
-    elif op.finish:
-        machine.lanes = lanes
-        call_handler(op.finish, machine, warp, op, lanes)
+        return Status.CONTINUE
+    while lanes and op.finish:
+        # The tiles of a warp come together, but each has its own mask and its own meeting.
+        group = lanes
+        if common != expected & ALL_LANES:
+            mask = warp.members[lowest_bit(lanes)]
+            for lane in range(LANES):
+                group &= ~((warp.members[lane] != mask) << lane)
+        machine.lanes = group
+        call_handler(op.finish, machine, warp, op, group)
+        lanes &= ~group
     return Status.CONTINUE
 
 

@@ -142,7 +142,7 @@ class Grader:
         self, problem: Problem, source: str | bytes, mode: Mode, seed: int, on_progress: OnProgress
     ) -> Outcome:
         on_progress(Progress(stage="compile", message="Compiling"))
-        compiled = self._compile(problem, source, on_progress)
+        compiled = self._compile(problem, source, mode, on_progress)
         gpu = self._gpu_device
         job = Simulate(
             problem=problem,
@@ -161,7 +161,7 @@ class Grader:
             on_gpu = self._gpu.run(
                 problem,
                 compiled,
-                lambda rung: self._compile(problem, rung, on_progress),
+                lambda rung: self._compile(problem, rung, mode, on_progress),
                 seed=seed,
                 mode=mode,
                 on_progress=on_progress,
@@ -169,14 +169,14 @@ class Grader:
             outcome = _combined(outcome, on_gpu)
         return _with(outcome, *compiled.findings)
 
-    def _compile(self, problem: Problem, source: str | bytes, on_progress: OnProgress) -> Compiled:
+    def _compile(
+        self, problem: Problem, source: str | bytes, mode: Mode, on_progress: OnProgress
+    ) -> Compiled:
+        """The simulator needs no machine code, but its register count decides which launches are valid."""
         device = self._gpu_device or SIMULATED
+        assemble = self._gpu_device is not None or mode is Mode.SUBMIT
         return self._compiler.compile(
-            source,
-            problem.signature,
-            device.arch,
-            assemble=self._gpu_device is not None,
-            on_progress=on_progress,
+            source, problem.signature, device.arch, assemble=assemble, on_progress=on_progress
         )
 
 

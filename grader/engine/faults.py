@@ -118,7 +118,7 @@ def _overrun(thread: Thread, region: Region, verb: str, offset: int, element_siz
     elif last > first:
         cure = "Handle the elements that do not fill a whole vector one by one."
     elif processor.program.root.is_kernel:
-        cure = "A grid usually has more threads than there are elements, so check the index first."
+        cure = "Check how the index is worked out, and that threads beyond the data skip the access."
     else:
         cure = "Check the index."
     what = f"{verb} {place}, but that array has {length:,} element{'s' * (length != 1)}. {cure}"

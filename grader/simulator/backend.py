@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from grader import limits
-from grader.device import MAX_THREADS_PER_BLOCK, SIMULATED, Device
+from grader.device import MAX_THREADS_PER_BLOCK, SIMULATED, WARP_SIZE, Device
 from grader.engine.addresses import DEVICE_WINDOWS, LOCAL_BASE
 from grader.engine.executable import Executable
 from grader.engine.faults import fault, lacks
@@ -21,7 +21,7 @@ from grader.operations import Buffer, Copy, Dim3, Fill, KernelResources, Launch,
 from grader.printing import Printout
 from grader.report import Kind
 from grader.simulator.externs import DeviceExterns
-from grader.simulator.occupancy import blocks_per_sm
+from grader.simulator.occupancy import blocks_per_sm, warps_that_fit
 
 # Few enough to stay in the processor's cache. More are let in when these spin waiting for them.
 _FIRST_RESIDENT_BLOCKS = 4
@@ -100,10 +100,12 @@ class Simulator:
 
     def resources(self, kernel: str) -> KernelResources:
         program = self._executable.program(kernel)
+        registers = self._registers.get(kernel, _UNASSEMBLED_REGISTERS)
+        bound = program.root.max_threads or MAX_THREADS_PER_BLOCK
         return KernelResources(
-            registers=self._registers.get(kernel, _UNASSEMBLED_REGISTERS),
+            registers=registers,
             static_shared=max((each.offset + each.size for each in shared_layout(program, 0)), default=0),
-            max_threads=program.root.max_threads or MAX_THREADS_PER_BLOCK,
+            max_threads=min(bound, warps_that_fit(registers) * WARP_SIZE),
         )
 
     def blocks_per_sm(self, kernel: str, threads: int, dynamic_shared: int) -> int:

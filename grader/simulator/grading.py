@@ -73,6 +73,8 @@ class Grading:
         case_run = CaseRun(self._job, executable, trial, arrays, self._printout)
         try:
             run = case_run.solve()
+        except Rejected as rejected:
+            raise _naming_case(rejected, trial.case) from None
         finally:
             self._instructions += case_run.simulator.thread_instructions
         self._usage = run.usage
@@ -128,3 +130,14 @@ def _is_beyond_reach(rejected: Rejected) -> bool:
     """Whether the run met a limit on its length or size, which says nothing about its answer."""
     stopped = rejected.verdict in (Verdict.TIME_LIMIT, Verdict.NEEDS_GPU)
     return stopped and rejected.findings[0].kind is Kind.LIMIT
+
+
+def _naming_case(rejected: Rejected, case: Case) -> Rejected:
+    """A thread's fault makes sense only beside the sizes that it ran with."""
+    findings = [
+        each.model_copy(update={"message": f"With {case.name}, t{each.message[1:]}"})
+        if case.name and each.message.startswith("Thread ")
+        else each
+        for each in rejected.findings
+    ]
+    return Rejected(rejected.verdict, *findings)

@@ -10,16 +10,21 @@ _SCHEDULERS = 4  # each has a quarter of the register file
 _RESERVED_SHARED = 1024  # for each block, from sm_80 on
 
 
+def warps_that_fit(registers: int) -> int:
+    """On a multiprocessor, and so at most in a block, where each thread needs that many registers."""
+    warp_registers = align_up(max(1, registers) * WARP_SIZE, _REGISTER_UNIT)
+    return REGISTERS_PER_SM // _SCHEDULERS // warp_registers * _SCHEDULERS
+
+
 def blocks_per_sm(device: Device, kernel: KernelResources, threads: int, dynamic_shared: int) -> int:
     if not 0 < threads <= kernel.max_threads:
         return 0
     warps = -(-threads // WARP_SIZE)
-    warp_registers = align_up(max(1, kernel.registers) * WARP_SIZE, _REGISTER_UNIT)
     reserved = _RESERVED_SHARED if device.arch >= 80 else 0
     shared = align_up(kernel.static_shared + dynamic_shared + reserved, _SHARED_UNIT)
     return min(
         device.blocks_per_sm,
         device.threads_per_sm // WARP_SIZE // warps,
-        REGISTERS_PER_SM // _SCHEDULERS // warp_registers * _SCHEDULERS // warps,
+        warps_that_fit(kernel.registers) // warps,
         device.shared_per_sm // max(1, shared),
     )

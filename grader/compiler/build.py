@@ -8,6 +8,7 @@ from grader.compiler.diagnostics import error_at, read_log
 from grader.compiler.entry import ENTRY, find_caller, unchecked_entry
 from grader.compiler.findings import Reporter, shortened
 from grader.compiler.harness import find_harness
+from grader.compiler.markers import with_marks, without_clashes
 from grader.compiler.outline import Outline
 from grader.compiler.sides import side_errors
 from grader.compiler.source import decode_source
@@ -47,7 +48,8 @@ def front_of(request: CompileRequest) -> Front:
 def build(request: CompileRequest, precompiled: Path | None = None) -> Compiled:
     outline = Outline(without_invisibles(request.source))
     front = Front.of(outline, request.arch)
-    ptx, warnings = _translate(outline, request, front, precompiled)
+    ptx, warnings = _translate(Outline(without_clashes(outline)), request, front, precompiled)
+    ptx = with_marks(ptx, outline)
     module = _read(ptx, outline)
     entry = ENTRY if request.signature else unchecked_entry(module)
     if entry and entry not in module.functions:
@@ -78,6 +80,8 @@ def _translate(
     diagnostics = list(read_log(tidy_log(output.log[:_LOG_CHARACTERS], folders)))
     if output.succeeded:
         return tidy_ptx(output.ptx, folders), reporter.warnings(diagnostics, harness.lines)
+    if any(each.is_out_of_memory for each in diagnostics):
+        raise MemoryError
     if not any(each.is_error for each in diagnostics):
         if diagnostics:
             raise _over_limit(

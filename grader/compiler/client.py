@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from grader.compiler.compiled import SIMULATED_ARCH, Compiled, CompileRequest, Language
-from grader.compiler.messages import FOLDER_VARIABLE, Compile, Job, Precompile, Reply
+from grader.compiler.messages import FOLDER_VARIABLE, Compile, Job, Reply
 from grader.compiler.precompiled import PrecompiledFolder
 from grader.compiler.source import decode_source
+from grader.compiler.unit import Front
 from grader.errors import JudgeError, Rejected
 from grader.isolation import ChildFailed, Failure, WarmParent
 from grader.limits import COMPILE_MEMORY_BYTES, COMPILE_SECONDS, GIB
@@ -99,13 +100,13 @@ class Compiler:
             return "The compiler crashed on this file."
         return None
 
-    def _precompile(self, task: Precompile) -> None:
+    def _precompile(self, front: Front) -> None:
         with self._precompiling:
             if (folder := self._folder) is None:
                 return
             try:
                 self._parent.run(
-                    Job(task=task),
+                    Job(task=front),
                     Reply,
                     timeout=_PRECOMPILE_SECONDS,
                     on_event=lambda built: folder.adopt(Path(built.message)),

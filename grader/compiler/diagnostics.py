@@ -47,6 +47,10 @@ class Diagnostic:
         return self.file == USER_FILE
 
     @property
+    def is_out_of_memory(self) -> bool:
+        return self.message in ("out of memory", "unable to obtain mapped memory")
+
+    @property
     def column(self) -> int | None:
         if self.caret is None:
             return None

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.compiler import nvrtc
 from grader.compiler.build import build, front_of
 from grader.compiler.compiled import CompileRequest
-from grader.compiler.messages import FOLDER_VARIABLE, Compile, Job, Precompile, Reply
+from grader.compiler.messages import FOLDER_VARIABLE, Compile, Job, Reply
 from grader.compiler.toolkit import find_toolkit
 from grader.compiler.unit import Front
 from grader.isolation import Emit, Policy
@@ -46,13 +46,12 @@ def _compile(task: Compile) -> Reply:
     if path.exists():
         return Reply(compiled=build(task.request, path))
     if task.may_ask and _can_precompile():
-        return Reply(wanted=Precompile(bundles=front.bundles, target=front.target))
+        return Reply(wanted=front)
     return Reply(compiled=build(task.request))
 
 
-def _precompile(task: Precompile, emit: Emit) -> None:
+def _precompile(front: Front, emit: Emit) -> None:
     """Build the file in this child's own folder, and stay until the client has taken it from there."""
-    front = Front(task.bundles, task.target)
     final = _precompiled(front)
     if final.exists():
         return
@@ -70,5 +69,4 @@ def _can_precompile() -> bool:
 
 def _precompiled(front: Front) -> Path:
     """The file holds addresses inside NVRTC, so it fits only one parent and its children."""
-    name = "-".join((*front.bundles, front.target))
-    return Path(os.environ[FOLDER_VARIABLE], f"{name}.{_PARENT}.pch")
+    return Path(os.environ[FOLDER_VARIABLE], f"{front.name}.{_PARENT}.pch")

@@ -1,19 +1,10 @@
 """What the client and its children say to each other."""
 
-from pydantic import Field
-
 from grader.compiler.compiled import Compiled, CompileRequest
-from grader.compiler.headers import Bundle
+from grader.compiler.unit import Front
 from grader.report import Model
 
 FOLDER_VARIABLE = "WARPBOARD_PRECOMPILED"  # the folder of precompiled headers, which children may only read
-
-
-class Precompile(Model):
-    """No text of the user's is in it, so its child can be trusted with a file that other users will share."""
-
-    bundles: tuple[Bundle, ...]
-    target: str = Field(pattern=r"^[0-9]{2,3}a?$")
 
 
 class Compile(Model):
@@ -22,9 +13,11 @@ class Compile(Model):
 
 
 class Job(Model):
-    task: Compile | Precompile
+    # A front is to be precompiled. It holds no text of the user's, so its child can be trusted with a file
+    # that other users will share.
+    task: Compile | Front
 
 
 class Reply(Model):
     compiled: Compiled | None = None
-    wanted: Precompile | None = None
+    wanted: Front | None = None

@@ -7,7 +7,8 @@ from grader.compiler.diagnostics import error_at
 from grader.compiler.outline import Outline
 from grader.report import Finding
 
-_ODD = re.compile(r"[^\x00-\x19\x1b-\x7f]")  # beyond ASCII, or the Ctrl-Z that ends a DOS file
+_ODD = re.compile(r"[^\t\n\v\f -~]")
+_CONTROL_Z = "\x1a"  # ends a DOS file
 _LOOKALIKES = {
     **dict.fromkeys("\u201c\u201d\u201e\u2033\u00ab\u00bb", '"'),
     **dict.fromkeys("\u2018\u2019\u201a\u2032\u00b4", "'"),
@@ -31,7 +32,7 @@ def without_invisibles(text: str) -> str:
         if code[match.start()] != match[0]:
             return match[0]
         category = unicodedata.category(match[0])
-        return "" if category == "Cf" else " " if category[0] == "Z" or category == "Cc" else match[0]
+        return "" if category == "Cf" else " " if category[0] == "Z" or match[0] == _CONTROL_Z else match[0]
 
     return _ODD.sub(replace, text)
 
@@ -42,6 +43,13 @@ def stray_character(outline: Outline, line: int) -> Finding | None:
     if match is None:
         return None
     character = match[0]
+    place = line, match.start() + 1
+    if unicodedata.category(character) == "Cc":
+        origin = ", such as a terminal's colour codes leave behind" if character == "\x1b" else ""
+        return error_at(
+            place,
+            f"The line holds an invisible control character (U+{ord(character):04X}){origin}. Remove it.",
+        )
     name = unicodedata.name(character, "unknown character").lower()
     plain = _LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character)
     cure = (
@@ -50,4 +58,4 @@ def stray_character(outline: Outline, line: int) -> Finding | None:
         else "Only comments and strings may go beyond ASCII."
     )
     message = f"`{character}` ({name}, U+{ord(character):04X}) is not part of C++. {cure}"
-    return error_at((line, match.start() + 1), message)
+    return error_at(place, message)

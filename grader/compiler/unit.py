@@ -1,9 +1,10 @@
 """The translation unit around the user's file: prelude and headers before it, the caller of `solve` after."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
+
+from pydantic import Field
 
 from grader.compiler import headers, nvrtc
 from grader.compiler.compiled import Language
@@ -11,32 +12,50 @@ from grader.compiler.headers import Bundle
 from grader.compiler.outline import Outline
 from grader.compiler.toolkit import find_toolkit
 from grader.ptx.parser import USER_FILE
+from grader.report import Model
 
 _NAME = "warpboard-unit.cu"
 _OPTIONS = (
     "-default-device",  # `solve` is compiled as a device function...
     "-rdc=true",  # ...which is kept, and whose launches become calls to the runtime
     "-lineinfo",
-    "-std=c++20",
-    "-diag-suppress=3010,3011,3012,3013",  # `+=` on a volatile, which nvcc's default, C++17, allows
+    "--device-int128",
+    "-diag-suppress=3010,3011,3012,3013",  # C++20's objections to `+=` on a volatile
 )
 # Only for these is sm_90a chosen over sm_90, since ptxas then stops holding shared memory to 48 KiB.
 _SPECIFIC_FEATURES = re.compile(
     r"wgmma[._]|setmaxnreg|tcgen05|tensormap[._]replace|__CUDA_ARCH_(?:FEAT|SPECIFIC)_"
 )
+# C++17 is nvcc's default. C++20 is not quite a superset: NVRTC then refuses `float4(fp8x4)`, for one.
+_CPP20_FEATURES = re.compile(
+    r"""\b(?:concept|consteval|constinit)\s+\w | \brequires\s*[\w(] | <=> | \[\[(?:un)?likely
+      | \[[&=]?\]\s*<\s*\w  # a lambda's template parameters
+      | [{,]\s*\.[A-Za-z_]\w*\s*[={]  # a designated initializer
+      | \b(?!(?:for|if|while)\b)\w+\s*\((?:[^();]{0,200},)?\s*(?:const\s+)?auto\b  # an `auto` parameter
+    """,
+    re.VERBOSE,
+)
 
 
-@dataclass(frozen=True)
-class Front:
+class Front(Model):
     """The start of a unit. It is all our own text, so it can be compiled once for many users."""
 
     bundles: tuple[Bundle, ...]
-    target: str
+    target: str = Field(pattern=r"^[0-9]{2,3}a?$")
+    standard: Literal[17, 20]
 
     @classmethod
     def of(cls, outline: Outline, arch: int) -> Self:
         specific = _SPECIFIC_FEATURES.search(outline.text) is not None
-        return cls(headers.bundles(outline), find_toolkit().target(arch, specific=specific))
+        return cls(
+            bundles=headers.bundles(outline),
+            target=find_toolkit().target(arch, specific=specific),
+            standard=20 if _CPP20_FEATURES.search(outline.code) else 17,
+        )
+
+    @property
+    def name(self) -> str:
+        return "-".join((*self.bundles, self.target, str(self.standard)))
 
     @property
     def text(self) -> str:
@@ -48,7 +67,7 @@ class Front:
     @property
     def options(self) -> list[str]:
         folders = (f"-I{folder}" for folder in find_toolkit().include_folders)
-        return [*_OPTIONS, f"-arch=compute_{self.target}", *folders]
+        return [*_OPTIONS, f"-std=c++{self.standard}", f"-arch=compute_{self.target}", *folders]
 
     def precompile(self, path: Path) -> None:
         nvrtc.run(_NAME, self.text, [*self.options, f"--create-pch={path}"], headers.stand_ins(Outline("")))

@@ -18,7 +18,9 @@ MACRO_BOMB = "#define A0 1 +\n" + "".join(f"#define A{i + 1} A{i} A{i} A{i} A{i}
 BOMBS = {
     "macro": f"{MACRO_BOMB}int x = A20 1;",
     "template": """
-        template <int A, long B> struct T { static const long v = T<A - 1, B * 2>::v + T<A - 1, B * 2 + 1>::v; };
+        template <int A, long B> struct T {
+            static const long v = T<A - 1, B * 2>::v + T<A - 1, B * 2 + 1>::v;
+        };
         template <long B> struct T<0, B> { static const long v = 1; };
         long x = T<40, 1>::v;
     """,

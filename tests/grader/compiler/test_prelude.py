@@ -69,7 +69,7 @@ def test_maths_is_still_right_away_from_whole_answers():
 
 
 def printed(body):
-    show = "template <class C> void show(const C& items) { for (auto& x : items) cout << x << ' '; cout << endl; }"
+    show = "template <class C> void show(C& items) { for (auto& x : items) cout << x << ' '; cout << endl; }"
     return solve(body, f"#include <bits/stdc++.h>\nusing namespace std;\n{show}").printed.splitlines()
 
 
@@ -104,7 +104,8 @@ def test_algorithms():
         sort(v.rbegin(), v.rend());
         show(v);
         reverse(v.begin(), v.end());
-        cout << lower_bound(v.begin(), v.end(), 4) - v.begin() << ' ' << upper_bound(v.begin(), v.end(), 4) - v.begin() << endl;
+        cout << lower_bound(v.begin(), v.end(), 4) - v.begin() << ' '
+             << upper_bound(v.begin(), v.end(), 4) - v.begin() << endl;
         v.erase(unique(v.begin(), v.end()), v.end());
         partial_sum(v.begin(), v.end(), v.begin());
         show(v);
@@ -124,7 +125,8 @@ def test_algorithms():
 def test_streams_and_strings():
     assert printed("""
         cout << n / 3.0 << ' ' << fixed << setprecision(2) << n / 3.0f << setw(4) << n << ' ' << true << endl;
-        cerr << hex << 255 << dec << ' ' << numeric_limits<uint64_t>::max() << ' ' << numeric_limits<int>::min() << endl;
+        cerr << hex << 255 << dec << ' ' << numeric_limits<uint64_t>::max() << ' '
+             << numeric_limits<int>::min() << endl;
         cout << string("n=") + to_string(-n) + ',' + to_string(0) + "," + to_string(LLONG_MIN) << '\\n';
         fprintf(stderr, "%s %d %.1f\\n", "three", n, 0.5f);
     """) == [
@@ -140,7 +142,8 @@ def test_c_library_and_ownership():
         char* text = (char*)calloc(n, 1);
         strcpy(text, "abcde");
         memmove(text + 1, text, 4);
-        cout << text << ' ' << strlen(text) << ' ' << (strcmp(text, "aac") < 0) << memcmp(text, "aab", 3) << endl;
+        cout << text << ' ' << strlen(text) << ' '
+             << (strcmp(text, "aac") < 0) << memcmp(text, "aab", 3) << endl;
         free(text);
         auto zeros = make_unique<int[]>(n);
         int a, b;

@@ -20,6 +20,8 @@ inline int fputs(const char* text, FILE*) { return printf("%s", text); }
 inline int putchar(int character) { return printf("%c", character), character; }
 inline void perror(const char* text) { puts(text); }
 
+extern "C" void* alloca(size_t size);
+
 inline void* calloc(size_t count, size_t size) {
     if (size != 0 && count > SIZE_MAX / size) return nullptr;
     void* memory = malloc(count * size);
@@ -72,7 +74,9 @@ inline int rand() {
 }
 
 // GCC's built-ins, which host code reaches for when it rounds to a power of two.
-constexpr int __builtin_popcountll(unsigned long long x) { return x ? 1 + __builtin_popcountll(x & (x - 1)) : 0; }
+constexpr int __builtin_popcountll(unsigned long long x) {
+    return x ? 1 + __builtin_popcountll(x & (x - 1)) : 0;
+}
 constexpr int __builtin_clzll(unsigned long long x) { return x ? __builtin_clzll(x >> 1) - 1 : 64; }
 constexpr int __builtin_ctzll(unsigned long long x) { return __builtin_popcountll(~x & (x - 1)); }
 constexpr int __builtin_popcount(unsigned x) {

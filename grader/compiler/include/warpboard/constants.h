@@ -2,12 +2,12 @@
 #pragma once
 
 // The 64-bit types are `long long`, not Linux's `long`, because CCCL's headers declare them so under NVRTC.
-#define WB_INTEGERS(bits, type)                                                \
-    typedef signed type int##bits##_t, int_least##bits##_t, int_fast##bits##_t; \
+#define WB_INTEGERS(bits, type)                                                      \
+    typedef signed type int##bits##_t, int_least##bits##_t, int_fast##bits##_t;      \
     typedef unsigned type uint##bits##_t, uint_least##bits##_t, uint_fast##bits##_t; \
-    namespace std {                                                            \
-    using ::int##bits##_t, ::int_least##bits##_t, ::int_fast##bits##_t;        \
-    using ::uint##bits##_t, ::uint_least##bits##_t, ::uint_fast##bits##_t;     \
+    namespace std {                                                                  \
+    using ::int##bits##_t, ::int_least##bits##_t, ::int_fast##bits##_t;              \
+    using ::uint##bits##_t, ::uint_least##bits##_t, ::uint_fast##bits##_t;           \
     }
 WB_INTEGERS(8, char)
 WB_INTEGERS(16, short)

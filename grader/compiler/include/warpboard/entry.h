@@ -8,8 +8,11 @@ namespace __warpboard {
 template <class Given> struct Scalar {
     Given value;
     template <class T, std::enable_if_t<std::is_arithmetic_v<T> && sizeof(T) >= sizeof(Given) &&
-                                        std::is_integral_v<T> == std::is_integral_v<Given>, int> = 0>
-    __forceinline__ operator T() const { return value; }
+                                            std::is_integral_v<T> == std::is_integral_v<Given>,
+                                        int> = 0>
+    __forceinline__ operator T() const {
+        return value;
+    }
 };
 template <class Given> __forceinline__ Scalar<Given> __pass(Given value) { return {value}; }
 template <class Element> __forceinline__ Element* __pass(Element* pointer) { return pointer; }
@@ -17,4 +20,6 @@ template <class Element> __forceinline__ Element* __pass(Element* pointer) { ret
 }
 
 // `main` becomes a template that nothing instantiates, and the compiler never parses the body of one.
-#define main(...) __warpboard_no_main(); template <class> auto __warpboard_main(__VA_ARGS__)
+#define main(...)          \
+    __warpboard_no_main(); \
+    template <class> auto __warpboard_main(__VA_ARGS__)

@@ -23,7 +23,7 @@ __forceinline__ double pow(double x, double y) {
 
 #define WB_PLAIN(name) \
     namespace std { using ::name, ::name##f; }
-#define WB_UNARY(name)                                                                         \
+#define WB_UNARY(name)                                                                            \
     template <class T, __warpboard::if_integer<T> = 0> auto name(T x) { return name((double)x); } \
     WB_PLAIN(name)
 #define WB_BINARY(name)                                            \

@@ -14,8 +14,6 @@ from grader.isolation.wire import Tag
 from grader.limits import KIB, MIB
 from grader.report import OnProgress, Progress
 
-OnEvent = OnProgress
-
 REPLY_BYTES = 128 * MIB  # with the events before it
 LOG_BYTES = 4 * MIB
 _LOG_KEPT = 16 * KIB

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import site
 import socket
 import subprocess
 import sys
@@ -43,7 +44,7 @@ class ParentLink:
         self.control, far = socket.socketpair()
         with far:
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-c", _BOOT, role, str(far.fileno()), *_import_path()],
+                [sys.executable, "-P", "-c", _BOOT, role, str(far.fileno()), *_import_path()],
                 env=variables,
                 cwd="/",
                 stdin=subprocess.DEVNULL,
@@ -96,7 +97,10 @@ class ParentLink:
 
 
 def _clean_environment() -> dict[str, str]:
+    # After `pip install --user`, CuPy looks for NVRTC by asking `site`, which would follow our HOME.
+    user_site = {"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {"PYTHONNOUSERSITE": "1"}
     return {
+        **user_site,
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **dict.fromkeys(_THREAD_COUNTS, "1"),
         "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",

@@ -1,5 +1,6 @@
 import os
 import signal
+import site
 import subprocess
 import sys
 import threading
@@ -217,6 +218,13 @@ def test_losing_the_temporary_folder_costs_no_job(parent):
     parent.wait_for_children()
     folder.rmdir()
     assert run(parent, "value = 1") == 1
+
+
+def test_the_parent_knows_where_a_user_install_lies(monkeypatch, tmp_path):
+    monkeypatch.setattr(site, "ENABLE_USER_SITE", True)
+    monkeypatch.setattr(site, "USER_BASE", str(tmp_path))
+    with WarmParent(ROLE) as parent:
+        assert run(parent, "import site; value = site.getuserbase()") == str(tmp_path)
 
 
 def test_the_parent_outlives_the_thread_that_started_it():

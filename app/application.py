@@ -12,13 +12,15 @@ from app.web.guard import Guard
 from app.web.refusals import explain_refusals
 from app.web.site import Site
 
+FEATURES = (accounts_routes, jobs_api, jobs_routes, practice_api, practice_routes)
+
 
 def create_app(site: Site) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.site = site
     app.add_middleware(Guard)
     explain_refusals(app)
-    for feature in (accounts_routes, jobs_api, jobs_routes, practice_api, practice_routes):
+    for feature in FEATURES:
         app.include_router(feature.router)
     app.mount("/static", static_files())
     return app

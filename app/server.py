@@ -94,7 +94,8 @@ class _Server(uvicorn.Server):
         self.should_exit = self._worker.stopping = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await asyncio.to_thread(self._worker.stop)
+        self._worker.stop()
+        await asyncio.to_thread(self._worker.grader.close)
         await super().shutdown(sockets)
 
     def _work(self) -> None:

@@ -7,6 +7,8 @@ from functools import partial
 
 from grader.report import Progress
 
+_STAGES = ("warm_up", "compile", "check", "time")
+
 
 class ProgressBoard:
     """Holds each running submission's latest step, so a watcher that comes late has missed nothing."""
@@ -20,7 +22,9 @@ class ProgressBoard:
         return self._latest.get(submission_id)
 
     def post(self, submission_id: int, progress: Progress) -> None:
-        self._latest[submission_id] = progress
+        # The reference is compiled after the checks, and the steps on the page must not walk back.
+        stage = max(progress.stage, self._latest.get(submission_id, progress).stage, key=_STAGES.index)
+        self._latest[submission_id] = progress.model_copy(update={"stage": stage})
         self.notify()
 
     def clear(self, submission_id: int) -> None:

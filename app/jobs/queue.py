@@ -28,6 +28,7 @@ def claim(db: Session) -> Submission | None:
         .where(col(Submission.id) == oldest)
         .values(status=Status.RUNNING, attempt=Submission.attempt + 1, started_at=now())
         .returning(Submission)
+        .execution_options(populate_existing=True)  # the session may hold it from an earlier attempt
     ).scalar()
     db.commit()
     return claimed

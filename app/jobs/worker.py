@@ -69,11 +69,10 @@ class Worker:
         self._work.set()
 
     def stop(self) -> None:
-        """Make `run` return soon. What was being graded goes back to the queue."""
+        """Make `run` return once the grader does. What was being graded goes back to the queue."""
         self.stopping = True
         self.wake()
         self.board.close()
-        self.grader.close()
 
     def _process(self, claimed: Submission) -> None:
         self.board.notify()

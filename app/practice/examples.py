@@ -3,11 +3,10 @@
 import logging
 from contextlib import suppress
 
-from grader.problem.example import Example, worked_example, worked_examples
-
 from app.practice.library import Library
 from grader.errors import JudgeError, ProblemError
 from grader.problem import Problem
+from grader.problem.example import Example, worked_example, worked_examples
 
 log = logging.getLogger(__name__)
 

@@ -35,6 +35,10 @@ export class Results {
     this.shown = submission;
     fill(this.pane, submission.html);
     this.pane.scrollTop = 0;
+    for (const array of this.pane.querySelectorAll(".array")) {
+      const wrong = array.querySelector<HTMLElement>(".wrong");
+      if (wrong) array.scrollLeft = wrong.offsetLeft - array.clientWidth / 2;
+    }
     element("announcer").textContent = this.pane.querySelector("h2")?.textContent ?? "";
     this.onShow(submission);
   }

@@ -1,0 +1,99 @@
+"""A real server process on loopback."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import httpx
+
+from app.accounts.owner import new_owner_token
+
+ROOT = Path(__file__).parents[2]
+PATIENCE_SECONDS = 180  # a first warm-up on a busy machine
+
+
+def wait_for(find, what):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (found := find()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return found
+
+
+def serve_command(data, *options, port=0, backend="sim"):
+    options = ["--data", str(data), "--port", str(port), "--backend", backend, *options]
+    return [sys.executable, "-c", "from app.cli import main; main()", "serve", *options]
+
+
+def verdict_of(api, submission_id):
+    """The report, once there is one."""
+    return wait_for(lambda: api.get(f"/api/submissions/{submission_id}").json()["report"], "a verdict")
+
+
+def submit(api, source, problem="vector-add", **fields):
+    response = api.post("/api/submissions", json={"problem": problem, "source": source, **fields})
+    assert response.status_code == 202, response.text
+    return response.json()["id"]
+
+
+class Server:
+    """Starts at once, and returns when the link is printed: the grader may still be warming up."""
+
+    def __init__(self, data, *options, port=0):
+        self.data = data
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self.process = subprocess.Popen(
+            serve_command(data, *options, port=port),
+            cwd=ROOT,
+            stdout=self._log,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        self.link = self.printed(r"http\S+/sign-in\?token=\S+(?=\n)")[0]
+        self.url, port = self.printed(r"listening on (http://\S+:(\d+))").groups()
+        self.port = int(port)
+        headers = {"Authorization": f"Bearer {new_owner_token(data)}"}
+        self.api = httpx.Client(base_url=self.url, headers=headers, timeout=60, trust_env=False)
+
+    @property
+    def output(self):
+        return os.pread(self._log.fileno(), 1 << 20, 0).decode()
+
+    def printed(self, pattern):
+        def find():
+            ended = self.process.poll() is not None
+            found = re.search(pattern, self.output)
+            assert found or not ended, self.output
+            return found
+
+        return wait_for(find, pattern)
+
+    def ready(self):
+        self.printed("Ready after")
+        return self
+
+    def interrupt(self):
+        """As Ctrl+C does: the whole process group gets the signal."""
+        os.killpg(self.process.pid, signal.SIGINT)
+        return self.process.wait(60)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        try:
+            self.process.wait(60)
+        finally:
+            self.kill()
+            self.api.close()
+            self._log.close()

@@ -1,0 +1,92 @@
+"""The app inside the test's process, and kernels to send to it."""
+
+import re
+import threading
+from contextlib import contextmanager
+
+from fastapi.testclient import TestClient
+
+from app.accounts import credentials
+from app.accounts.owner import owner
+from app.accounts.tables import Purpose, Role, User
+from app.application import create_app
+from app.jobs.worker import Worker
+from app.practice.library import Library
+from app.web.site import Site
+
+RIGHT = """\
+__global__ void add(const float* A, const float* B, float* C, int N) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < N) C[i] = A[i] + B[i];
+}
+
+extern "C" void solve(const float* A, const float* B, float* C, int N) {
+    add<<<(N + 255) / 256, 256>>>(A, B, C, N);
+}
+"""
+MISSPELT = RIGHT.replace("B[i];", "B[index];")  # on line 3
+SKIPS_THE_LAST = RIGHT.replace("i < N", "i == 0 || i < N - 1")
+# The preprocessor works on this until it is stopped.
+MACRO_BOMB = (
+    "#define M0 1+\n" + "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(60)) + "int x = M60 1;\n"
+)
+# Right, and long enough in the compiler for a test to catch it running.
+SLOW = "#include <cub/block/block_radix_sort.cuh>\n" + RIGHT
+
+
+class Website:
+    """Nothing is graded outside `working`, so a test can look at what is queued."""
+
+    def __init__(self, database, problems, grader, url="http://testserver"):
+        with database.session() as db:
+            library = Library(db, problems)
+            self.owner = owner(db)
+        self.database = database
+        self.worker = Worker(database, library, grader)
+        self.site = Site(database, library, self.worker, url)
+        self.app = create_app(self.site)
+        self.api = self.api_of(self.owner)
+
+    def anonymous(self, **options):
+        return TestClient(self.app, base_url=self.site.url, **options)
+
+    def secret(self, user, purpose):
+        with self.database.session() as db:
+            return credentials.issue(db, user, purpose)
+
+    def api_of(self, user):
+        return self.anonymous(headers={"Authorization": f"Bearer {self.secret(user, Purpose.API_TOKEN)}"})
+
+    def browser_of(self, user):
+        client = self.anonymous()
+        page = client.get("/sign-in", params={"token": self.secret(user, Purpose.SIGN_IN_LINK)})
+        client.headers["X-CSRF-Token"] = re.search(r'name="csrf-token" content="(\w+)"', page.text)[1]
+        return client
+
+    def new_student(self):
+        with self.database.session() as db:
+            db.add(student := User(name="student", role=Role.STUDENT))
+            db.commit()
+        return student
+
+    @contextmanager
+    def working(self):
+        self.worker.start(lambda progress: None)
+        thread = threading.Thread(target=self.worker.run)
+        thread.start()
+        try:
+            yield
+        finally:
+            self.worker.stop()
+            thread.join()
+
+
+class Altered:
+    """The real grader, but for the attributes named: how a machine's faults are staged."""
+
+    def __init__(self, grader, **attributes):
+        self._grader = grader
+        vars(self).update(attributes)
+
+    def __getattr__(self, name):
+        return getattr(self._grader, name)

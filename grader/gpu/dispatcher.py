@@ -17,6 +17,9 @@ Reply = TypeVar("Reply", bound=BaseModel)
 SPARE_SECONDS = 60
 _ENVIRONMENT = {
     "CUDA_CACHE_DISABLE": "1",
+    # A job has one stream. With one hardware queue, a context is made and torn down in half the time.
+    "CUDA_DEVICE_MAX_CONNECTIONS": "1",
+    "CUDA_DEVICE_MAX_COPY_CONNECTIONS": "1",
     "CUPY_CACHE_DIR": "/",  # never used, but importing CuPy makes the folder if it is not there
 }
 

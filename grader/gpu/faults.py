@@ -103,7 +103,7 @@ def unfinished(launches: Sequence[Launch]) -> Rejected:
     subject, line = _blame(launches)
     message = (
         f"{subject} was still running after {limits.GPU_RUN_SECONDS} s on the GPU. Look for a loop that "
-        "never ends, or a block that waits for another that has no room to start."
+        "never ends, a block that waits for another that has no room to start, or a printf in every thread."
     )
     return Rejected(Verdict.TIME_LIMIT, Finding(kind=Kind.LIMIT, line=line, message=message))
 

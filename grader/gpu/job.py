@@ -21,14 +21,17 @@ from grader.report import Model
 # A wrong answer on a timed case is explained from copies on the host, some in float64.
 MEMORY_BYTES = 12 * GIB
 
+# By an oracle, or by CuPy on its behalf. Each child would spend half a second on them.
+_IMPORTED_ON_FIRST_USE = ("grader.oracle", "cupyx.scipy.sparse", "cupyx.scipy.special")
+
 _cache = KernelCache()
 _session: Session | None = None
 
 
 def warm(emit: Emit) -> None:
     library.load()
-    # CuPy imports this on first use, which would take each child half a second.
-    importlib.import_module("cupyx.scipy.sparse")
+    for module in _IMPORTED_ON_FIRST_USE:
+        importlib.import_module(module)
     _cache.install()
     # Both search for files in ways that a confined child cannot.
     cupy.cuda.nvrtc.getVersion()

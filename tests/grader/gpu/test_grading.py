@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 
@@ -142,22 +143,32 @@ def test_jobs_from_many_threads_do_not_disturb_each_other(on_gpu):
     assert [timing.speed for timing in timings] == pytest.approx([timings[0].speed] * 3, rel=0.05)
 
 
-def test_a_timing_that_another_process_disturbed_is_marked(on_gpu):
-    busy = """
-import cupy, time
-array, ends = cupy.zeros(2**26), time.monotonic() + 30
-array += 1
-print(flush=True)
-while time.monotonic() < ends:
-    array += 1
-"""
-    on_gpu(solution())
-    with subprocess.Popen([sys.executable, "-c", busy], stdout=subprocess.PIPE) as other:
+@contextmanager
+def another_process(set_up, repeated):
+    lines = ["import cupy, time", set_up, "print(flush=True)", "ends = time.monotonic() + 60"]
+    code = "\n".join([*lines, f"while time.monotonic() < ends: {repeated}"])
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as other:
         try:
-            other.stdout.readline()
-            assert on_gpu(solution()).timing.disturbed
+            assert other.stdout.readline()
+            yield
         finally:
             other.kill()
+
+
+def test_a_timing_that_another_process_disturbed_is_marked(on_gpu):
+    on_gpu(solution())
+    with another_process("array = cupy.zeros(2**26) + 1", "array += 1"):
+        assert on_gpu(solution()).timing.disturbed
+
+
+def test_timed_sizes_shrink_to_the_memory_that_there_is(on_gpu):
+    roomy = on_gpu(solution()).timing
+    on_gpu(solution(), mode=Mode.RUN)  # it waits until the job before it has given its memory back
+    hoard = "runtime = cupy.cuda.runtime; runtime.malloc(runtime.memGetInfo()[0] - 2**31)"
+    with another_process(hoard, "time.sleep(1)"):
+        cramped = on_gpu(solution()).timing
+    assert cramped.cases[-1].sizes["N"] <= roomy.cases[-1].sizes["N"] / 2
+    assert cramped.complete
 
 
 def test_a_device_that_is_not_there_is_reported_with_the_cure(monkeypatch):

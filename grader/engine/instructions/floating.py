@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from grader.engine.decoding import Statement, Unsupported, decodes
-from grader.engine.instructions.composing import deliver, lanewise_scalar
+from grader.engine.instructions.composing import deliver
 from grader.engine.instructions.logic import bitwise_and, bitwise_or, bitwise_xor
 from grader.engine.instructions.pairs import elementwise
 from grader.engine.lanes import lanewise
@@ -58,8 +58,8 @@ def fma_f64(op: Op, a: int, b: int, c: int) -> int:
     return double_bits(fma_double(as_double(a), as_double(b), as_double(c)))
 
 
-@lanewise_scalar
-def fma_half(op: Op, a: int, b: int, c: int, _: int) -> int:
+@lanewise
+def fma_half(op: Op, a: int, b: int, c: int) -> int:
     exact_product = widen(a, 16, op.count) * widen(b, 16, op.count)
     return narrow(sum_rounded_to_odd(exact_product, widen(c, 16, op.count)), 16, op.count, Rounding.RN, 0)
 
@@ -127,6 +127,10 @@ class Floats:
             extremum, value, self.statement.constant(0), mode=_Choice.LARGER | _Choice.NAN_WINS
         )
 
+    def canonical(self, value: Row) -> Row:
+        """Any NaN becomes the one with every bit set but the sign."""
+        return self.compute(extremum, value, value)
+
     def absolute(self, value: Row) -> Row:
         return self.compute(bitwise_and, value, self.statement.constant(self.format.sign - 1))
 
@@ -183,7 +187,7 @@ def _min(statement: Statement) -> None:
         if not xorsign:
             return result
         signed = floats.with_sign(result, floats.compute(bitwise_xor, *sources))
-        return floats.compute(extremum, signed, signed)  # a NaN takes no sign
+        return floats.canonical(signed)
 
     count = 3 if len(statement.instruction.operands) == 4 and not xorsign else 2
     deliver(statement, elementwise(statement, name, statement.sources(count, TYPES[name]), compute))

@@ -106,7 +106,8 @@ def _function(statement: Statement) -> None:
             wide = Floats(statement, DOUBLE).compute(evaluate, into_double(floats, value), mode=mode)
             result = from_double(floats, wide, rounding)
         elif name == "f64" and floats.ftz:  # the coarse first guess of a Newton iteration
-            result = upper_word(floats.compute(evaluate, upper_word(value), mode=mode))
+            result = floats.compute(evaluate, upper_word(value), mode=mode)
+            result = upper_word(floats.canonical(result))
         else:
             result = floats.compute(evaluate, value, mode=mode, rounding=rounding)
         return floats.flushed(result)

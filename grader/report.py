@@ -48,6 +48,8 @@ class Kind(StrEnum):
     UNINITIALIZED = "uninitialized"
     ASSERTION = "assertion"
     FAULT = "fault"
+    RACE = "race"
+    SHUFFLE_MASK = "shuffle_mask"
     BARRIER = "barrier"
     DEADLOCK = "deadlock"
     LIMIT = "limit"
@@ -72,6 +74,29 @@ class ThreadId(Model):
     thread: tuple[int, int, int]
 
 
+class Touch(Model):
+    """One thread's part in a race."""
+
+    thread: ThreadId
+    line: int | None
+    action: Literal["read", "write", "atomic"]
+
+
+class Race(Model):
+    space: Literal["shared", "global"]
+    first: Touch  # in the run where it was seen
+    second: Touch
+
+
+class Witness(Model):
+    """A legal run that goes wrong. Grading the same source with the same seed repeats it."""
+
+    case: str
+    seed: int
+    schedule: str  # how warps took turns
+    poison: str  # in hexadecimal, the word that filled whatever nothing had written
+
+
 class Finding(Model):
     kind: Kind
     severity: Severity = Severity.ERROR
@@ -82,6 +107,8 @@ class Finding(Model):
     thread: ThreadId | None = None
     array: Text | None = None
     index: int | None = None
+    race: Race | None = None
+    witness: Witness | None = None
 
 
 class CaseResult(Model):

@@ -8,6 +8,7 @@ from grader.engine.addresses import (
     SHARED_WINDOW_MIDDLE,
     WINDOW_BITS,
 )
+from grader.engine.events import notify
 from grader.engine.lanes import fixed_row
 from grader.engine.native.intrinsics import (
     below_unsigned,
@@ -24,12 +25,13 @@ from grader.engine.native.intrinsics import (
     wrapping_add,
     wrapping_subtract,
 )
-from grader.engine.native.jit import call_handler, native
+from grader.engine.native.jit import native
 from grader.engine.native.structs import Words
 from grader.engine.state import (
     ALL_LANES,
     LANES,
     Access,
+    Event,
     Fixed,
     Machine,
     Op,
@@ -140,8 +142,7 @@ def locate(
         status = _locate_each(machine, warp, op, lanes, space)
         if status != Status.CONTINUE:
             return status
-    if machine.observer:
-        return call_handler(machine.observer, machine, warp, op, lanes)
+    notify(machine, warp, op, Event.ACCESS, lanes)
     return Status.CONTINUE
 
 

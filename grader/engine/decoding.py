@@ -125,7 +125,7 @@ class Statement:
     def destination(self, which: int | Operand = 0) -> Row:
         match self.operand(which):
             case Register(name, negated=False):
-                return self.scope.registers.register(self.scope.function.name, name, written=True)
+                return self.scope.registers.register(self.scope.function.name, name)
             case Symbol("_"):
                 return fixed(Fixed.SINK)
             case Group((only,)):

@@ -34,7 +34,7 @@ def wake(warp: Warp, lanes: int) -> None:
 
 @native
 def stand_aside(warp: Warp) -> None:
-    """Let the other lanes run for the rest of the turn: one of them may hold the lock that these want."""
+    """Let the other lanes run for a while: one of them may hold the lock that these want."""
     warp.yielded |= warp.active
     warp.apart_steps = 0
     park(warp, warp.active, warp.pc)

@@ -82,9 +82,7 @@ def _bad_access(thread: Thread, status: Status) -> Finding:
         what = f"{verb} `{region.name}`, which kernels can only read."
         return blame(thread, Kind.OUT_OF_BOUNDS, what, region.name)
 
-    # Only an argument's type is known. For other arrays, the access tells the size of an element.
-    bits = thread.processor.program.code[thread.pc].bits
-    element_size = region.element_size if region.element_size > 1 else bits // 8 or machine.width
+    element_size = region.element_size_for(thread.processor.program.code[thread.pc].bits)
     offset = address - region.address
     if status == Status.MISALIGNED:
         what = (

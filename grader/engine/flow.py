@@ -7,6 +7,7 @@ own order does not promise.
 
 import heapq
 from collections import defaultdict
+from dataclasses import dataclass
 from itertools import pairwise
 
 from grader.ptx.syntax import Body, Instruction, Symbol
@@ -20,14 +21,19 @@ def falls_through(instruction: Instruction) -> bool:
     return instruction.guard is not None or instruction.opcode not in _TRANSFERS
 
 
-def ordered_blocks(body: Body) -> list[range]:
-    """The reachable basic blocks. The last may be empty: it stands for running off the end."""
+@dataclass(frozen=True)
+class Flow:
+    blocks: list[range]  # the reachable ones, in order. An empty one stands for running off the end
+    successors: Graph
+
+
+def analyse(body: Body) -> Flow:
     count = len(body.instructions)
     after_transfers = (i + 1 for i, each in enumerate(body.instructions) if each.opcode in _TRANSFERS)
     starts = sorted({0, count, *body.labels.values(), *after_transfers})
     blocks = {start: range(start, end) for start, end in pairwise([*starts, count])}
     graph = {start: _successors(body, block) for start, block in blocks.items()}
-    return [blocks[start] for start in _order(graph)]
+    return Flow([blocks[start] for start in _order(graph)], graph)
 
 
 def _successors(body: Body, block: range) -> list[int]:

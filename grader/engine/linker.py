@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.engine.decoding import Label, Step, Unsupported, decode
-from grader.engine.flow import falls_through, ordered_blocks
+from grader.engine.flow import analyse, falls_through
 from grader.engine.frames import Frame, plan_frame
 from grader.engine.instructions.control import branch, call, enter, exit_thread, unsupported
+from grader.engine.instructions.move import move
 from grader.engine.native.library import load
-from grader.engine.program import Origin, Program
+from grader.engine.operand_steps import check_defined
+from grader.engine.program import UNDEFINED, Origin, Program
 from grader.engine.register_file import RegisterFile, Row
 from grader.engine.state import ALL_LANES, Op
 from grader.engine.symbols import Symbols
+from grader.engine.undefined import doubtful_uses, read_before_written, results
 from grader.ptx import Function, Instruction, Module
-from grader.ptx.syntax import Group, Register, Symbol
+from grader.ptx.syntax import Register, Symbol
 
 _MIN_FRAME_ALIGNMENT = 16
 
@@ -63,9 +66,13 @@ class _Linker:
             entry, origin = len(self._steps), self._origins[entry]
             self._add(Step(call, target=Label(self._root.name)), origin)
             self._add(Step(exit_thread), origin)
+        code = (Op * len(self._steps))(*map(self._op, self._steps, self._origins))
+        distance = 0
+        for op, step in zip(reversed(code), reversed(self._steps), strict=True):
+            op.steps_to_access = distance = 1 if op.width or step.target else distance + 1
         return Program(
             root=self._root,
-            code=(Op * len(self._steps))(*map(self._op, self._steps, self._origins)),
+            code=code,
             origins=self._origins,
             entry=entry,
             function_entries=[
@@ -118,11 +125,19 @@ class _Linker:
             fields = {"width": frame.size, "offset": frame.return_address, "count": frame.saved_count}
             self._add(Step(enter, (saved_row,), {**fields, "mode": not function.is_kernel}), glue)
         instructions = function.body.instructions
-        blocks = ordered_blocks(function.body)
+        flow = analyse(function.body)
+        undefined = read_before_written(function.body, flow)
+        for name in undefined:
+            rows = self._registers.register(function.name, name), self._registers.constant(Symbol(UNDEFINED))
+            self._add(Step(move, rows), glue)
+        doubtful = doubtful_uses(function.body, undefined) if self._root.is_kernel else {}
+        blocks = flow.blocks
         for block, following in zip(blocks, [*blocks[1:], None], strict=True):
             self._labels[Label(function.name, block.start)] = len(self._steps)
-            for instruction in [instructions[index] for index in block] or [Instruction("ret", (), ())]:
-                self._add_instruction(instruction, scope)
+            for index in block:
+                self._add_instruction(instructions[index], scope, doubtful.get(index, []))
+            if not block:
+                self._add_instruction(Instruction("ret", (), ()), scope, [])
             if (
                 block
                 and falls_through(instructions[block[-1]])
@@ -131,11 +146,14 @@ class _Linker:
                 self._add(Step(branch, target=Label(function.name, block.stop)), glue)
         return frame
 
-    def _add_instruction(self, instruction: Instruction, scope: _Scope) -> None:
+    def _add_instruction(self, instruction: Instruction, scope: _Scope, doubtful: list[str]) -> None:
         try:
             steps = decode(instruction, scope)
         except Unsupported:
             steps = [Step(unsupported)]  # it matters only if it runs
+        steps[:0] = [
+            Step(check_defined, (self._registers.register(scope.function.name, name),)) for name in doubtful
+        ]
         for step in steps:
             if guard := instruction.guard:
                 step.fields["guard"] = self._registers.register(scope.function.name, guard.name)
@@ -164,6 +182,4 @@ def _calls_indirectly(function: Function) -> bool:
 
 
 def _written_registers(function: Function) -> list[str]:
-    firsts = (each.operands[0] for each in function.body.instructions if each.operands)
-    operands = (item for first in firsts for item in (first.items if isinstance(first, Group) else (first,)))
-    return list(dict.fromkeys(operand.name for operand in operands if isinstance(operand, Register)))
+    return list(dict.fromkeys(name for each in function.body.instructions for name in results(each)))

@@ -16,8 +16,8 @@ from grader.report import Finding, Kind, Verdict
 Bytes = NDArray[np.uint8]
 
 
-def poisoned(size: int) -> Bytes:
-    return np.full(-(-size // 8), POISON_WORD, np.int64).view(np.uint8)[:size]
+def poisoned(size: int, poison: int = POISON_WORD) -> Bytes:
+    return np.full(-(-size // 8), poison, np.int64).view(np.uint8)[:size]
 
 
 def c_string(data: Bytes) -> bytes:
@@ -34,24 +34,29 @@ class Region:
     element_size: int = 1
     released: bool = False
 
+    def element_size_for(self, access_bits: int) -> int:
+        """Only an argument's type is known. For other arrays, an access tells the size of an element."""
+        return self.element_size if self.element_size > 1 else access_bits // 8 or 4
+
 
 class AddressSpace:
     """The host's memory or the device's. Released windows are reused last, to catch a use after free."""
 
-    def __init__(self, windows: range) -> None:
+    def __init__(self, windows: range, poison: int = POISON_WORD) -> None:
+        self.poison = poison
         self.windows = windows
         self.mappings = (Mapping * 32)()
-        self._regions: list[Region] = []
+        self.regions: list[Region] = []
         self._released: deque[int] = deque()
 
     def allocate(self, size: int, name: str, element_size: int = 1, *, read_only: bool = False) -> Region:
-        return self.adopt(poisoned(size), name, element_size, read_only=read_only)
+        return self.adopt(poisoned(size, self.poison), name, element_size, read_only=read_only)
 
     def adopt(self, data: Bytes, name: str, element_size: int = 1, *, read_only: bool = False) -> Region:
         """Give an address to a contiguous array, without copying it."""
         index = self._free_index()
         region = Region(name, window_address(self.windows[index]), data.size, data, element_size)
-        self._regions[index : index + 1] = [region]
+        self.regions[index : index + 1] = [region]
         self.mappings[index] = Mapping(region.address, data.size, data.ctypes.data, read_only)
         return region
 
@@ -64,7 +69,7 @@ class AddressSpace:
     def find(self, address: int) -> Region | None:
         """The array that `address` points into or near, even if that has been released."""
         index = self._index(address)
-        return self._regions[index] if 0 <= index < len(self._regions) else None
+        return self.regions[index] if 0 <= index < len(self.regions) else None
 
     def stored_on_line(self, region: Region) -> int | None:
         """The last line of simulated code that stored into it."""
@@ -86,14 +91,14 @@ class AddressSpace:
 
     def read_string(self, address: int) -> bytes:
         self.view(address, 1)
-        region = self._regions[self._index(address)]
+        region = self.regions[self._index(address)]
         return c_string(region.data[address - region.address :])
 
     def _index(self, address: int) -> int:
         return (address >> WINDOW_BITS) - self.windows.start
 
     def _free_index(self) -> int:
-        index = len(self._regions)
+        index = len(self.regions)
         if index == len(self.windows):
             if self._released:
                 return self._released.popleft()

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.engine.memory import AddressSpace, Bytes, poisoned
-from grader.engine.native.jit import Handler
 from grader.engine.native.library import load
-from grader.engine.program import BLOCK_SYMBOLS, DYNAMIC_SHARED_SIZE, TOTAL_SHARED_SIZE, Program
+from grader.engine.program import BLOCK_SYMBOLS, DYNAMIC_SHARED_SIZE, TOTAL_SHARED_SIZE, UNDEFINED, Program
 from grader.engine.run import run
 from grader.engine.schedulers import round_robin
 from grader.engine.state import ASYNC_COPY_BYTES, LANES, Block, Machine, SharedArray, Status, Warp
@@ -19,20 +18,6 @@ from grader.ptx.syntax import Symbol, align_up
 
 _HANDLER = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64)
 _CACHE_LINE = 64
-
-
-@dataclass(frozen=True)
-class Schedule:
-    scheduler: Handler = round_robin
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class Observer:
-    """A handler that sees each access once it has been located, and the address of its own state."""
-
-    handler: Handler
-    state: int
 
 
 @dataclass(frozen=True)
@@ -109,10 +94,11 @@ class Processor:
             block_threads=threads,
             block_warps=-(-threads // LANES),
             multiprocessors=1,
+            scheduler=load()[round_robin],
+            poison=memory.poison,
         )
         sizes = {DYNAMIC_SHARED_SIZE: dynamic_shared, TOTAL_SHARED_SIZE: shared_bytes}
-        self.bind({**dict(zip(BLOCK_SYMBOLS, block, strict=True)), **sizes})
-        self.use(Schedule())
+        self.bind({**dict(zip(BLOCK_SYMBOLS, block, strict=True)), **sizes, UNDEFINED: memory.poison})
 
         self._stack_bytes = 0 if stack.data is not None else align_up(LANES * stack.size, _CACHE_LINE)
         copy_bytes = ASYNC_COPY_BYTES if "cp" in program.opcodes else 0
@@ -125,12 +111,6 @@ class Processor:
         for index, symbol in self._symbolic:
             if symbol.name in values:
                 self._constants[index] = values[symbol.name] + symbol.offset
-
-    def use(self, schedule: Schedule, observer: Observer | None = None) -> None:
-        self.machine.scheduler = load()[schedule.scheduler]
-        self.machine.random_state = schedule.seed
-        self.machine.observer = load()[observer.handler] if observer else 0
-        self.machine.observer_state = observer.state if observer else 0
 
     def launch(self, grid: Dim3, resident_blocks: int) -> None:
         """The launch before it must have finished."""
@@ -164,7 +144,7 @@ class Processor:
         return ((slot, warp) for slot in self.slots for warp in slot.warps if warp.live)
 
     def _slot(self, index: int) -> Slot:
-        memory = poisoned(self.slot_bytes + _CACHE_LINE)
+        memory = poisoned(self.slot_bytes + _CACHE_LINE, self.memory.poison)
         memory = memory[-memory.ctypes.data % _CACHE_LINE :]
         warps = (Warp * self.machine.block_warps)()
         block = Block(slot=index, warps=ctypes.addressof(warps), shared=memory.ctypes.data)

@@ -10,6 +10,7 @@ from grader.ptx import Function, Instruction
 from grader.ptx.syntax import Symbol
 
 # Symbols among a program's constants that are not the module's.
+UNDEFINED = "%undefined"  # what a register holds until it is written
 PARAMETERS = "%parameters"
 GRID_SYMBOLS = ("%nctaid.x", "%nctaid.y", "%nctaid.z")
 BLOCK_SYMBOLS = ("%ntid.x", "%ntid.y", "%ntid.z")

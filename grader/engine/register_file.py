@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from grader.engine.poison import POISON_WORD
 from grader.engine.state import ROW_BYTES, Fixed
 from grader.ptx.syntax import Symbol
 
@@ -26,28 +25,20 @@ class RegisterFile:
     def __init__(self) -> None:
         self._registers: dict[tuple[str, str] | _Temporary, Row] = {}
         self._constants: dict[int | Symbol, Row] = {0: fixed(Fixed.ZERO)}
-        self._written: set[Row] = set()
         self.size = len(Fixed) * ROW_BYTES
 
-    def register(self, function: str, name: str, *, written: bool = False) -> Row:
-        row = self._row(self._registers, (function, name))
-        if written:
-            self._written.add(row)
-        return row
+    def register(self, function: str, name: str) -> Row:
+        return self._row(self._registers, (function, name))
 
     def temporary(self, index: int) -> Row:
-        row = self._row(self._registers, _Temporary(index))
-        self._written.add(row)
-        return row
+        return self._row(self._registers, _Temporary(index))
 
     def constant(self, value: int | Symbol) -> Row:
         """A symbol stands for a value that is known once the program is loaded and launched."""
         return self._row(self._constants, value)
 
     def constants(self) -> list[tuple[Row, int | Symbol]]:
-        """With the registers that nothing writes: that is what becomes of `float sum;`."""
-        undefined = [(row, POISON_WORD) for row in self._registers.values() if row not in self._written]
-        return [*((row, value) for value, row in self._constants.items()), *undefined]
+        return [(row, value) for value, row in self._constants.items()]
 
     def _row(self, rows: dict[K, Row], key: K) -> Row:
         if key not in rows:

@@ -1,15 +1,16 @@
 """The engine's main loop: start blocks, give warps turns, and stop when Python is needed."""
 
 from grader.engine.divergence import regroup, stand_aside
+from grader.engine.events import notify
 from grader.engine.lanes import broadcast, fixed_row, true_lanes
 from grader.engine.native.intrinsics import count_ones, words_at
 from grader.engine.native.jit import call_handler, handler, native
-from grader.engine.poison import POISON_WORD
 from grader.engine.state import (
     ALL_LANES,
     LANES,
     NOWHERE,
     Block,
+    Event,
     Fixed,
     Machine,
     Op,
@@ -22,6 +23,8 @@ from grader.engine.state import (
 
 # Spins that poll are noticed at once. This catches any other way in which lanes could starve.
 _LONGEST_APART = 1 << 16
+# How long lanes that stood aside leave the warp to the others, however short its turns.
+_LONGEST_ASIDE = 256
 # Spins for each resident warp, with no block finishing, before more blocks are let in.
 _SPINS_BEFORE_STALL = 64
 
@@ -59,7 +62,7 @@ def _start_next_block(machine: Machine, block: Block) -> None:
     block.barriers_in_use = 0
     shared = words_at(block.shared)
     for word in range(machine.shared_bytes // 8):
-        shared[word] = POISON_WORD
+        shared[word] = machine.poison
 
     x, rest = block.index % machine.grid_x, block.index // machine.grid_x
     y, z = rest % machine.grid_y, rest // machine.grid_y
@@ -75,6 +78,7 @@ def _start_next_block(machine: Machine, block: Block) -> None:
         warp.live = warp.active = (1 << min(LANES, machine.block_threads - index * LANES)) - 1
         warp.pc, warp.rejoin = machine.entry, NOWHERE
         warp.yielded = warp.apart_steps = warp.polled = warp.polled_before = 0
+    notify(machine, warp_at(block.warps, 0), op_at(machine.code, 0), Event.BLOCK_START, 0)
 
 
 @native
@@ -101,7 +105,7 @@ def _take_turn(machine: Machine, warp: Warp) -> int:
     machine.thread_instructions += thread_instructions
     machine.steps_left -= steps
     machine.turn_steps -= steps
-    if warp.rejoin != NOWHERE:
+    if warp.rejoin != NOWHERE or warp.yielded:
         warp.apart_steps += steps
     return status
 
@@ -109,7 +113,9 @@ def _take_turn(machine: Machine, warp: Warp) -> int:
 @native
 def _begin_turn(warp: Warp) -> None:
     if warp.yielded:
-        warp.yielded = warp.rejoin = 0
+        others_ready = warp.live & ~warp.blocked & ~warp.yielded
+        if not others_ready or warp.apart_steps > _LONGEST_ASIDE:
+            warp.yielded = warp.rejoin = 0
     elif warp.apart_steps > _LONGEST_APART and warp.active:
         stand_aside(warp)
 
@@ -145,7 +151,7 @@ def run(machine: Machine, no_warp: Warp, no_op: Op, no_lanes: int) -> int:
             machine.spins = 0
             if machine.next_block < machine.grid_blocks:
                 _start_next_block(machine, block)
-        if not warp.yielded:
+        if warp.active or not warp.yielded:
             machine.idle_turns = 0
             continue
         machine.idle_turns += 1

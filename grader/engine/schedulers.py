@@ -2,9 +2,10 @@
 
 from grader.engine.native.intrinsics import shift_right_unsigned, words_at, wrapping_add
 from grader.engine.native.jit import handler, native
-from grader.engine.state import Machine, Op, Warp, warp_at
+from grader.engine.state import Machine, Op, Warp, block_at, op_at, warp_at
 
 _LONG_TURN = 2048
+_MOST_TO_RANK = 512  # warps
 
 
 @native
@@ -34,7 +35,28 @@ def round_robin(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
 
 
 @handler
-def shuffled(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
-    """Short turns in a random order, which the seed reproduces."""
-    machine.turn_steps = 1 + _random_below(machine, 16)
-    return _first_ready(machine, _random_below(machine, machine.warp_count))
+def every_access(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    """A random warp runs until it has made one memory access. The seed reproduces the order."""
+    index = _first_ready(machine, _random_below(machine, machine.warp_count))
+    machine.turn_steps = 1
+    if index >= 0:
+        chosen = warp_at(words_at(machine.warps)[index], 0)
+        if chosen.active and chosen.pc < chosen.rejoin:
+            machine.turn_steps = max(1, op_at(machine.code, chosen.pc).steps_to_access)
+    return index
+
+
+@handler
+def last_first(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    """The newest block's last warp runs as far as it can, so the oldest warps finish last."""
+    machine.turn_steps = _LONG_TURN
+    # Barriers open without ending a spin, so `idle_turns` would let a spinning block starve the rest.
+    if machine.spins or machine.warp_count > _MOST_TO_RANK:
+        return _first_ready(machine, _random_below(machine, machine.warp_count))
+    chosen, best = -1, -1
+    for index in range(machine.warp_count):
+        candidate = warp_at(words_at(machine.warps)[index], 0)
+        rank = block_at(candidate.block, 0).index * machine.block_warps + candidate.index
+        if candidate.live & ~candidate.blocked and rank > best:
+            chosen, best = index, rank
+    return chosen

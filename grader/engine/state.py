@@ -45,6 +45,19 @@ class Access(IntEnum):
     ATOMIC = 2
 
 
+class Event(IntEnum):
+    """What an observer is being shown. Its `lanes` are the lanes concerned, unless noted."""
+
+    ACCESS = 0  # located, but not yet carried out
+    BLOCK_START = 1
+    BARRIER = 2  # is opening; `lanes` is its number, and the warp is the block's first
+    MEETING = 3  # is ending
+    FENCE = 4
+    EXIT = 5
+    UNDEFINED_VALUE = 6  # the next op uses a register that nothing wrote
+    ABSENT_LANE = 7  # a shuffle reads from a lane that takes no part in it
+
+
 class Fixed(IntEnum):
     """The first rows of every register file."""
 
@@ -93,6 +106,7 @@ class Op(Struct):
     polls: int  # whether it may be waiting for another thread's store
     finish: int  # the handler that completes it once every thread has arrived
     line: int
+    steps_to_access: int  # from this op up to and including the next that touches memory or may jump
     rows: Words16  # the operands, as byte offsets into the register file
 
 
@@ -193,8 +207,10 @@ class Machine(Struct):
     warp_count: int
 
     scheduler: int  # a handler that returns the next warp to run, or -1, and sets `turn_steps`
-    observer: int  # a handler that sees every valid memory access, or 0
+    observer: int  # a handler that is shown every `Event`, or 0
     observer_state: int
+    event: int
+    poison: int  # the word that fills whatever nothing has written
     random_state: int
     current: int  # index into `warps`
     turn_steps: int

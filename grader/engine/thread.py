@@ -17,7 +17,7 @@ from grader.engine.addresses import (
 from grader.engine.memory import Bytes, Region, c_string
 from grader.engine.processor import Processor, Slot
 from grader.engine.register_file import fixed
-from grader.engine.state import LANES, Fixed, Warp
+from grader.engine.state import LANES, Fixed, Machine, Warp
 from grader.errors import Rejected
 from grader.ptx import Function, Instruction
 from grader.report import Finding, Kind, ThreadId, Verdict
@@ -49,11 +49,7 @@ class Thread:
 
     @property
     def id(self) -> ThreadId:
-        machine = self.processor.machine
-        return ThreadId(
-            block=_coordinates(self.slot.block.index, machine.grid_x, machine.grid_y),
-            thread=_coordinates(self.warp.index * LANES + self.lane, machine.block_x, machine.block_y),
-        )
+        return thread_id(self.processor.machine, self.slot.block.index, self.warp.index * LANES + self.lane)
 
     @property
     def pc(self) -> int:
@@ -147,6 +143,13 @@ def stopped_threads(processor: Processor) -> list[Thread]:
     """The threads whose instruction stopped the engine."""
     slot, warp = processor.current()
     return [Thread(processor, slot, warp, lane) for lane in lanes_in(processor.machine.lanes)]
+
+
+def thread_id(machine: Machine, block: int, thread: int) -> ThreadId:
+    return ThreadId(
+        block=_coordinates(block, machine.grid_x, machine.grid_y),
+        thread=_coordinates(thread, machine.block_x, machine.block_y),
+    )
 
 
 def _coordinates(index: int, x_extent: int, y_extent: int) -> tuple[int, int, int]:

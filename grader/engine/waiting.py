@@ -5,9 +5,10 @@ instruction's `finish` handler runs for the lanes that wait at it. Exited thread
 """
 
 from grader.engine.divergence import lanes_with_first, wake
+from grader.engine.events import notify
 from grader.engine.native.intrinsics import lowest_bit
 from grader.engine.native.jit import call_handler, native
-from grader.engine.state import Block, Machine, Op, Warp, op_at, warp_at
+from grader.engine.state import Block, Event, Machine, Op, Warp, op_at, warp_at
 
 
 @native
@@ -42,6 +43,7 @@ def conclude_meetings(machine: Machine, warp: Warp) -> None:
         unexamined &= ~present
         if members & warp.live & ~present == 0:
             warp.meeting &= ~present
+            notify(machine, warp, waiting_at(machine, warp, first), Event.MEETING, present)
             machine.lanes = present
             _finish(machine, warp, present)
 
@@ -51,6 +53,7 @@ def open_barrier_if_full(machine: Machine, block: Block, barrier: int) -> None:
     expected = block.expected[barrier]
     if block.arrived[barrier] < (min(expected, block.live_threads) if expected else block.live_threads):
         return
+    notify(machine, warp_at(block.warps, 0), op_at(machine.code, 0), Event.BARRIER, barrier)
     for index in range(machine.block_warps):
         warp = warp_at(block.warps, index)
         if warp.at_barrier[barrier]:

@@ -51,6 +51,7 @@ class _LineTracker:
         self._user_file = user_file
         self._known: dict[tuple[str, ...], int | None] = {}
         self.line: int | None = None
+        self.in_header = False
 
     def advance(self, text: str) -> None:
         match = _LOC.match(text)
@@ -58,6 +59,7 @@ class _LineTracker:
             raise PtxError(f"cannot read `.loc {text[:40]}`")
         here, caller = match.groups()[:3], match.groups()[3:]
         line = self._own_line(here)
+        self.in_header = int(here[0]) != self._user_file
         if line is None and caller[0] is not None:
             line = self._own_line(caller) or self._known.get(caller)
         self._known[here] = line
@@ -74,7 +76,7 @@ def parse_body(text: str, user_file: int | None) -> Body:
     lines = _LineTracker(user_file)
     label = ""
     # Operands are read last, because a branch may name a label further down its scope.
-    pending: list[tuple[re.Match[str], _Scope, int | None]] = []
+    pending: list[tuple[re.Match[str], _Scope, int | None, bool]] = []
     tables: list[tuple[str, str, _Scope]] = []
 
     position, end = 0, len(text.rstrip())
@@ -85,7 +87,7 @@ def parse_body(text: str, user_file: int | None) -> Body:
         position = match.end()
         match match.lastgroup:
             case "operands":
-                pending.append((match, scope, lines.line))
+                pending.append((match, scope, lines.line, lines.in_header))
             case "loc":
                 lines.advance(match["loc"])
             case "label":
@@ -124,7 +126,7 @@ def _declare(text: str, scope: _Scope, body: Body) -> None:
             body.variables[unique] = replace(variable, name=unique)
 
 
-def _instruction(match: re.Match[str], scope: _Scope, line: int | None) -> Instruction:
+def _instruction(match: re.Match[str], scope: _Scope, line: int | None, in_header: bool) -> Instruction:
     opcode, *modifiers = match["mnemonic"].split(".")
     guard = None
     if match["guard"]:
@@ -133,4 +135,4 @@ def _instruction(match: re.Match[str], scope: _Scope, line: int | None) -> Instr
             raise PtxError(f"the guard `{match['guard']}` is not a register")
         guard = predicate
     operands = parse_operands(match["operands"], scope.resolve)
-    return Instruction(opcode, tuple(modifiers), operands, guard, line)
+    return Instruction(opcode, tuple(modifiers), operands, guard, line, in_header)

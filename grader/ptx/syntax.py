@@ -72,6 +72,7 @@ class Instruction:
     operands: tuple[Operand, ...]
     guard: Register | None = None
     line: int | None = None  # in the user's file
+    in_header: bool = False  # whether that line only calls the code that this came from
 
     @property
     def mnemonic(self) -> str:

@@ -11,7 +11,8 @@ from grader.engine.addresses import DEVICE_WINDOWS, LOCAL_BASE
 from grader.engine.executable import Executable
 from grader.engine.faults import fault, lacks
 from grader.engine.memory import AddressSpace, Bytes, Region
-from grader.engine.processor import Observer, Processor, Schedule, Stack, shared_layout
+from grader.engine.native.library import load
+from grader.engine.processor import Processor, Stack, shared_layout
 from grader.engine.program import GRID_SYMBOLS, GRID_WORKSPACE, MULTIPROCESSORS, PARAMETERS
 from grader.engine.stalls import deadlock, out_of_steps
 from grader.engine.state import Status
@@ -20,11 +21,10 @@ from grader.engine.variables import load_variables
 from grader.operations import Buffer, Copy, Dim3, Fill, KernelResources, Launch, Operation, Upload
 from grader.printing import Printout
 from grader.report import Kind
+from grader.simulator.conditions import Conditions, Observer
 from grader.simulator.externs import DeviceExterns
 from grader.simulator.occupancy import blocks_per_sm, warps_that_fit
 
-# Few enough to stay in the processor's cache. More are let in when these spin waiting for them.
-_FIRST_RESIDENT_BLOCKS = 4
 # Code that counts on a real GPU's worth of resident blocks gets an H100's.
 _RESIDENT_MULTIPROCESSORS = 132
 # A loop with a bound may read one value many times. Past this many turns, nothing else is plausible.
@@ -46,24 +46,28 @@ class Simulator:
         *,
         device: Device = SIMULATED,
         registers: Mapping[str, int] | None = None,
-        schedule: Schedule | None = None,
+        conditions: Conditions | None = None,
         observer: Observer | None = None,
     ) -> None:
         """`budget` counts steps over all launches. `registers` are the assembler's, for each kernel."""
         self.device = device
         self.scratch_limit = limits.SIMULATED_SCRATCH_BYTES
-        self.memory = AddressSpace(DEVICE_WINDOWS)
+        self._conditions, self._observer = conditions or Conditions(), observer
+        self.memory = AddressSpace(DEVICE_WINDOWS, self._conditions.poison)
         self.thread_instructions = 0
         self.launches: list[Launch] = []
         self._executable = executable
         self._budget = self._steps_left = budget
         self._registers = registers or {}
-        self._schedule, self._observer = schedule or Schedule(), observer
         self._externs = DeviceExterns(self.memory, printout)
         module = executable.module
         self._variables = load_variables(module, module.device_names, self.memory, {}, self.scratch_limit)
         self._workspace = self.memory.adopt(np.zeros(64, np.uint8), "the grid's barrier")
         self._processors: dict[tuple[str, Dim3, int], tuple[Processor, Region]] = {}
+
+    @property
+    def steps(self) -> int:
+        return self._budget - self._steps_left
 
     def symbols(self) -> dict[str, Buffer]:
         return {
@@ -126,19 +130,23 @@ class Simulator:
         workspace = divmod(self._workspace.address if launch.cooperative else 0, 2**32)
         processor.bind(dict(zip((*GRID_SYMBOLS, *GRID_WORKSPACE), (*launch.grid, *workspace), strict=True)))
         blocks = math.prod(launch.grid)
-        resident = blocks if launch.cooperative else min(blocks, _FIRST_RESIDENT_BLOCKS)
+        resident = blocks if launch.cooperative else min(blocks, self._conditions.resident_blocks)
         self._check_room(processor, resident, launch)
         processor.launch(launch.grid, resident)
 
         machine = processor.machine
         machine.steps_left, machine.thread_instructions = self._steps_left, 0
         machine.patience = 2 * machine.warp_count
+        if self._observer:
+            machine.observer_state = self._observer.begin(processor, launch)
         try:
             while (status := processor.run()) != Status.FINISHED:
                 self._attend(processor, status, launch)
         finally:
             self._steps_left = machine.steps_left
             self.thread_instructions += machine.thread_instructions
+            if self._observer:
+                self._observer.end(processor, launch)
 
     def _attend(self, processor: Processor, status: Status, launch: Launch) -> None:
         match status:
@@ -196,7 +204,9 @@ class Simulator:
             )
             processor.machine.parameters = parameters.data.ctypes.data
             processor.machine.multiprocessors = self.device.multiprocessors
-            processor.use(self._schedule, self._observer)
+            processor.machine.scheduler = load()[self._conditions.scheduler]
+            processor.machine.random_state = self._conditions.seed
+            processor.machine.observer = load()[self._observer.handler] if self._observer else 0
             processor.bind({name: region.address for name, region in self._variables.items()})
             processor.bind({PARAMETERS: parameters.address, MULTIPROCESSORS: self.device.multiprocessors})
             self._processors[key] = processor, parameters

@@ -1,51 +1,108 @@
-"""One run of `solve` on a simulated device of its own."""
+"""Running one case on a simulated device of its own, and checking the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from grader import limits
-from grader.checking import Tier, Trial
+from grader.bugs.inquiry import Attempt
+from grader.checking import Case, Evidence, Tier, Trial
 from grader.checking.arrays import HostArray
 from grader.engine.executable import Executable
+from grader.engine.memory import poisoned
+from grader.engine.poison import POISON_WORD
 from grader.errors import Rejected
 from grader.host import Run, run_solve
+from grader.operations import Buffer
 from grader.printing import Printout
+from grader.problem import Role
 from grader.report import Finding, Kind
 from grader.simulator.backend import Simulator
+from grader.simulator.conditions import Conditions, Observer
 from grader.simulator.messages import Simulate
 
 
-class CaseRun:
-    """The arrays become the device's memory, so they hold the results afterwards."""
+@dataclass(frozen=True)
+class Submission:
+    job: Simulate
+    executable: Executable
 
+
+class CaseRun:
     def __init__(
         self,
-        job: Simulate,
-        executable: Executable,
+        submission: Submission,
         trial: Trial,
-        arrays: dict[str, HostArray],
-        printout: Printout,
+        *,
+        conditions: Conditions | None = None,
+        observer: Observer | None = None,
+        printout: Printout | None = None,
     ) -> None:
-        budget = limits.SMALL_CASE_STEPS if trial.case.tier is Tier.SMALL else limits.LARGE_CASE_STEPS
-        self.simulator = Simulator(executable, printout, budget, device=job.device, registers=job.registers)
-        self._job, self._executable, self._trial, self._printout = job, executable, trial, printout
-        self._buffers = {
-            name: self.simulator.adopt(array.reshape(-1).view(np.uint8), name, array.itemsize)
-            for name, array in arrays.items()
-        }
+        self.run: Run | None = None  # once `solve` has returned
+        self.thread_instructions = 0
+        self._submission, self._trial = submission, trial
+        self._conditions = conditions or Conditions()
+        self._observer = observer
+        self._printout = printout or Printout()
+        self._buffers: dict[str, Buffer] = {}
 
-    def solve(self) -> Run:
+    def attempt(self, passed: Sequence[Case] = ()) -> Attempt:
+        """`passed` are the cases that it got right before, which help to explain a wrong answer."""
+        arrays = self._trial.host_arrays()
+        outputs = [
+            arrays[each.name].reshape(-1).view(np.uint8) for each in self._trial.oracle.signature.outputs
+        ]
+        if self._conditions.poison != POISON_WORD:
+            for argument, output in zip(self._trial.oracle.signature.outputs, outputs, strict=True):
+                if argument.role is Role.OUT:
+                    output[:] = poisoned(output.size, self._conditions.poison)
+        simulator = self._simulator()
+        rejected = None
+        try:
+            self.run = self._solve(simulator, arrays)
+            self._trial.check(arrays, Evidence(passed, simulator.launches, self._rerun))
+        except Rejected as failure:
+            findings = [self._completed(finding, simulator) for finding in failure.findings]
+            rejected = Rejected(failure.verdict, *findings, counterexample=failure.counterexample)
+            rejected = self.run.explain(rejected) if self.run else rejected
+        self.thread_instructions = simulator.thread_instructions
+        written = b"".join(self._written(output) for output in outputs) if rejected else b""
+        return Attempt(rejected, written, simulator.steps, len(simulator.launches))
+
+    def _simulator(self) -> Simulator:
+        job = self._submission.job
+        return Simulator(
+            self._submission.executable,
+            self._printout,
+            limits.SMALL_CASE_STEPS if self._trial.case.tier is Tier.SMALL else limits.LARGE_CASE_STEPS,
+            device=job.device,
+            registers=job.registers,
+            conditions=self._conditions,
+            observer=self._observer,
+        )
+
+    def _solve(self, simulator: Simulator, arrays: dict[str, HostArray]) -> Run:
+        """The arrays become the device's memory, so they hold the results afterwards."""
+        for name, array in arrays.items():
+            self._buffers[name] = simulator.adopt(array.reshape(-1).view(np.uint8), name, array.itemsize)
         arguments = self._trial.arguments({name: buffer.address for name, buffer in self._buffers.items()})
-        return run_solve(self._executable, self._job.entry, arguments, self.simulator, self._printout)
+        executable = self._submission.executable
+        return run_solve(executable, self._submission.job.entry, arguments, simulator, self._printout)
 
-    def with_lines(self, rejected: Rejected) -> Rejected:
-        """Say which line changed an input: the check sees only that it has changed."""
-        return Rejected(
-            rejected.verdict, *map(self._with_line, rejected.findings), counterexample=rejected.counterexample
-        )
+    def _rerun(self, arrays: dict[str, HostArray]) -> None:
+        again = CaseRun(self._submission, self._trial, conditions=self._conditions)
+        again._solve(again._simulator(), arrays)
 
-    def _with_line(self, finding: Finding) -> Finding:
-        if finding.kind is not Kind.INPUT_MODIFIED or finding.array not in self._buffers:
-            return finding
-        return finding.model_copy(
-            update={"line": self.simulator.stored_on_line(self._buffers[finding.array])}
-        )
+    def _written(self, output: HostArray) -> bytes:
+        """With untouched elements blanked, so that runs under different poisons can be compared."""
+        words = output[: output.size // 4 * 4].view(np.uint32)
+        return np.where(words == self._conditions.poison % 2**32, 0, words).tobytes()
+
+    def _completed(self, finding: Finding, simulator: Simulator) -> Finding:
+        """Add the line that changed an input, and the sizes without which a thread's fault makes no sense."""
+        if finding.kind is Kind.INPUT_MODIFIED and finding.array in self._buffers:
+            return finding.model_copy(update={"line": simulator.stored_on_line(self._buffers[finding.array])})
+        if finding.thread and (case := self._trial.case.name):
+            return finding.model_copy(update={"message": f"With {case}, t{finding.message[1:]}"})
+        return finding

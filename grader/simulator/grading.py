@@ -1,16 +1,20 @@
 """Checking a submission's cases on the simulator, smallest first."""
 
 from grader import limits
-from grader.checking import Case, Evidence, Oracle, Tier, Trial
-from grader.checking.arrays import HostArray
+from grader.bugs.inquiry import Attempt, Inquiry
+from grader.bugs.suspects import suspects
+from grader.bugs.watcher import Watcher
+from grader.checking import Case, Oracle, Tier, Trial
 from grader.engine.executable import Executable
 from grader.engine.faults import lacks
 from grader.errors import Rejected
 from grader.isolation import Emit
 from grader.printing import Printout
+from grader.problem import Role
 from grader.ptx import PtxError, parse
 from grader.report import CaseResult, Finding, Kind, Outcome, Progress, Severity, Usage, Verdict
-from grader.simulator.case_run import CaseRun
+from grader.simulator.case_run import CaseRun, Submission
+from grader.simulator.conditions import Conditions
 from grader.simulator.messages import Simulate
 
 # Each large case that runs out of instructions costs seconds, and the larger ones would too.
@@ -31,17 +35,18 @@ class Grading:
         self._warnings: dict[tuple[Kind, int | None], Finding] = {}
         self._usage: Usage | None = None
         self._instructions = 0
+        self._inquiry = Inquiry()
 
     def outcome(self) -> Outcome:
         try:
-            executable = Executable(parse(self._job.ptx))
+            submission = Submission(self._job, Executable(parse(self._job.ptx)))
             for index, trial in enumerate(self._trials):
                 message = f"Checking {trial.case.name} on the simulator"
                 self._emit(Progress(stage="check", message=message, done=index, total=len(self._trials)))
                 with self._emit.deadline(
                     limits.SIMULATED_CASE_SECONDS, trial.case.name, self._if_late(trial)
                 ):
-                    self._grade(executable, trial)
+                    self._grade(submission, trial)
                 if len(self._unfinished) == _MOST_UNFINISHED:
                     break
         except PtxError as error:
@@ -50,9 +55,9 @@ class Grading:
             return self._rejected(rejected)
         return self._accepted(self._unfinished)
 
-    def _grade(self, executable: Executable, trial: Trial) -> None:
+    def _grade(self, submission: Submission, trial: Trial) -> None:
         try:
-            self._check(executable, trial)
+            self._check(submission, trial)
         except Rejected as rejected:
             if trial.case.tier is Tier.LARGE and _is_beyond_reach(rejected):
                 self._unfinished.append(rejected.findings[0])
@@ -65,25 +70,19 @@ class Grading:
         self._passed.append(trial.case)
         self._results.append(trial.result("sim", "passed"))
 
-    def _check(self, executable: Executable, trial: Trial) -> None:
-        def rerun(arrays: dict[str, HostArray]) -> None:
-            CaseRun(self._job, executable, trial, arrays, Printout()).solve()
+    def _check(self, submission: Submission, trial: Trial) -> None:
+        def rerun(conditions: Conditions) -> Attempt:
+            return CaseRun(submission, trial, conditions=conditions).attempt()
 
-        arrays = trial.host_arrays()
-        case_run = CaseRun(self._job, executable, trial, arrays, self._printout)
-        try:
-            run = case_run.solve()
-        except Rejected as rejected:
-            raise _naming_case(rejected, trial.case) from None
-        finally:
-            self._instructions += case_run.simulator.thread_instructions
-        self._usage = run.usage
-        for warning in run.warnings:
-            self._warnings.setdefault((warning.kind, warning.line), warning)
-        try:
-            trial.check(arrays, Evidence(self._passed, case_run.simulator.launches, rerun))
-        except Rejected as rejected:
-            raise run.explain(case_run.with_lines(rejected)) from None
+        watcher = Watcher({each.name for each in trial.oracle.signature.arrays if each.role is Role.IN})
+        case_run = CaseRun(submission, trial, observer=watcher, printout=self._printout)
+        attempt = case_run.attempt(self._passed)
+        self._instructions += case_run.thread_instructions
+        if case_run.run:
+            self._usage = case_run.run.usage
+            for warning in case_run.run.warnings:
+                self._warnings.setdefault((warning.kind, warning.line), warning)
+        self._inquiry.examine(trial, attempt, suspects(watcher.seen), rerun)
 
     def _if_late(self, trial: Trial) -> Outcome:
         """The budget of instructions does not count the work of copies and calls, so a clock backs it up."""
@@ -118,7 +117,9 @@ class Grading:
         known = {(finding.kind, finding.line) for finding in findings}
         return Outcome(
             verdict=verdict,
-            findings=findings + [warning for key, warning in self._warnings.items() if key not in known],
+            findings=findings
+            + [warning for key, warning in self._warnings.items() if key not in known]
+            + self._inquiry.warnings(),
             cases=results,
             output=self._printout.text,
             usage=self._usage,
@@ -130,14 +131,3 @@ def _is_beyond_reach(rejected: Rejected) -> bool:
     """Whether the run met a limit on its length or size, which says nothing about its answer."""
     stopped = rejected.verdict in (Verdict.TIME_LIMIT, Verdict.NEEDS_GPU)
     return stopped and rejected.findings[0].kind is Kind.LIMIT
-
-
-def _naming_case(rejected: Rejected, case: Case) -> Rejected:
-    """A thread's fault makes sense only beside the sizes that it ran with."""
-    findings = [
-        each.model_copy(update={"message": f"With {case.name}, t{each.message[1:]}"})
-        if case.name and each.message.startswith("Thread ")
-        else each
-        for each in rejected.findings
-    ]
-    return Rejected(rejected.verdict, *findings)

@@ -172,7 +172,7 @@ def _atom_128(statement: Statement) -> None:
     statement.ignore(*ORDERINGS, *SCOPES, "b128", "L2::cache_hint")
     mode = _Update[statement.require("exch", "cas").upper()]
     at = statement.location(1, statement.space())
-    results, compared = halves(statement, 0, written=True), halves(statement, 2)
+    results, compared = halves(statement, 0), halves(statement, 2)
     values = halves(statement, 3) if mode == _Update.CAS else compared
     rows = at.base, *compared, results[0], values[0], results[1], values[1]
     statement.emit(
@@ -194,7 +194,7 @@ def _mov_128(statement: Statement) -> None:
     results, parts = statement.items(0), statement.items(1)
     if max(len(results), len(parts)) > 2:
         raise Unsupported
-    to = map(statement.destination, results) if len(results) == 2 else halves(statement, 0, written=True)
+    to = map(statement.destination, results) if len(results) == 2 else halves(statement, 0)
     origin = map(statement.source, parts) if len(parts) == 2 else halves(statement, 1)
     for rows in zip(to, origin, strict=True):
         statement.emit(move, *rows)

@@ -3,6 +3,7 @@
 from grader.engine.addresses import FUNCTION_BASE, FUNCTION_STRIDE
 from grader.engine.decoding import Label, Statement, Unsupported, decodes
 from grader.engine.divergence import park, stand_aside
+from grader.engine.events import notify
 from grader.engine.frames import call_operands
 from grader.engine.lanes import broadcast, fixed_row, operand
 from grader.engine.native.intrinsics import (
@@ -13,7 +14,7 @@ from grader.engine.native.intrinsics import (
     wrapping_subtract,
 )
 from grader.engine.native.jit import handler, native
-from grader.engine.state import LANES, Fixed, Machine, Op, Status, Warp, block_at
+from grader.engine.state import LANES, Event, Fixed, Machine, Op, Status, Warp, block_at
 from grader.engine.waiting import conclude_meetings, open_barrier_if_full
 from grader.ptx.syntax import Group, Register, Symbol
 
@@ -121,6 +122,7 @@ def leave(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
 
 @handler
 def exit_thread(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    notify(machine, warp, op, Event.EXIT, lanes)
     block = block_at(warp.block, 0)
     warp.live &= ~lanes
     warp.active &= ~lanes

@@ -2,11 +2,12 @@
 
 from grader.engine.access import locate, note_poll, read, write
 from grader.engine.decoding import Statement, Unsupported, decodes
+from grader.engine.events import notify
 from grader.engine.lanes import broadcast, extend, operand
 from grader.engine.native.intrinsics import load32, lowest_bit, store32
 from grader.engine.native.jit import handler
 from grader.engine.scalar_types import BITS, BYTES, FLOAT, HALF, INTEGER, Type
-from grader.engine.state import ALL_LANES, LANES, Access, Machine, Op, Status, Warp
+from grader.engine.state import ALL_LANES, LANES, Access, Event, Machine, Op, Status, Warp
 from grader.ptx.syntax import Address, Symbol
 
 SCOPES = ("cta", "cluster", "gpu", "sys")
@@ -77,6 +78,12 @@ def load_parameter(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
     return Status.CONTINUE
 
 
+@handler
+def fence(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    notify(machine, warp, op, Event.FENCE, lanes)
+    return Status.CONTINUE
+
+
 def _shape(statement: Statement, elements: int) -> tuple[Type, int, bool]:
     """The element type, the access's width, and whether it can see another thread's store."""
     polls = statement.has(*_ORDERINGS, *_UNCACHED)
@@ -140,3 +147,4 @@ def _prefetch(statement: Statement) -> None:
 @decodes("membar", "fence")
 def _fence(statement: Statement) -> None:
     statement.modifiers.clear()
+    statement.emit(fence)

@@ -28,13 +28,12 @@ def elementwise(
     return join(statement, compute(*lows), compute(*highs), bits)
 
 
-def halves(statement: Statement, which: int, *, written: bool = False) -> tuple[Row, Row]:
+def halves(statement: Statement, which: int) -> tuple[Row, Row]:
     """The rows of a 128-bit register, low first."""
     whole, scope = statement.operand(which), statement.scope
     if not isinstance(whole, Register):
         raise Unsupported
     low, high = (
-        scope.registers.register(scope.function.name, name, written=written)
-        for name in (whole.name, f"{whole.name} high")
+        scope.registers.register(scope.function.name, name) for name in (whole.name, f"{whole.name} high")
     )
     return low, high

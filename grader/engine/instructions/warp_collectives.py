@@ -8,12 +8,12 @@ from enum import IntEnum
 
 from grader.engine.decoding import Statement, decodes
 from grader.engine.divergence import suspend
+from grader.engine.events import notify
 from grader.engine.lanes import broadcast, extend, operand, true_lanes
 from grader.engine.native.intrinsics import lowest_bit, wrapping_add
 from grader.engine.native.jit import call_handler, handler
-from grader.engine.poison import POISON_WORD
 from grader.engine.register_file import fixed
-from grader.engine.state import ALL_LANES, LANES, Fixed, Machine, Op, Status, Warp
+from grader.engine.state import ALL_LANES, LANES, Event, Fixed, Machine, Op, Status, Warp
 from grader.engine.waiting import conclude_meetings
 
 _RESULT, _PREDICATE, _MEMBERS, _VALUE, _LANE, _CLAMP = range(6)
@@ -58,6 +58,7 @@ def meet(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
         warp.meeting |= lanes
         conclude_meetings(machine, warp)
         return Status.CONTINUE
+    notify(machine, warp, op, Event.MEETING, lanes)
     while lanes and op.finish:
         # The tiles of a warp come together, but each has its own mask and its own meeting.
         group = lanes
@@ -90,9 +91,10 @@ def shuffle(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
         in_range = source >= bound if op.mode == _Shuffle.UP else source <= bound
         if not in_range:
             source = lane
-        operand(warp, op, _RESULT)[lane] = (
-            warp.offered[source] if machine.lanes >> source & 1 else POISON_WORD
-        )
+        operand(warp, op, _RESULT)[lane] = warp.offered[source]
+        if not machine.lanes >> source & 1:
+            operand(warp, op, _RESULT)[lane] = machine.poison
+            notify(machine, warp, op, Event.ABSENT_LANE, 1 << lane)
         operand(warp, op, _PREDICATE)[lane] = in_range
     return Status.CONTINUE
 

@@ -61,7 +61,11 @@ def test_recursion_to_a_different_depth_in_each_lane():
 def test_structs_and_local_arrays_cross_calls():
     before = """
     struct Pair { char tag; double value; int table[3]; };
-    __device__ __noinline__ Pair bump(Pair p, int* scratch, int i) { scratch[i] += p.table[i % 3]; p.value *= 2; return p; }
+    __device__ __noinline__ Pair bump(Pair p, int* scratch, int i) {
+        scratch[i] += p.table[i % 3];
+        p.value *= 2;
+        return p;
+    }
     """
     body = """
     int scratch[4] = {10, 20, 30, 40};
@@ -124,13 +128,15 @@ def test_a_grid_too_large_to_simulate_is_not_called_an_endless_loop():
 
 
 def test_a_missing_instruction_matters_only_if_it_runs():
-    source = one_kernel('if (n) asm volatile("pmevent 1;"); // here\nout[t] = 5;')
+    source = one_kernel(
+        'if (n) asm volatile("{ .reg .b32 r; txq.width.b32 r, [%0]; }" :: "l"(out)); // here\nout[t] = 5;'
+    )
     out = ints(32)
     simulate(source, out=out, n=0)
     assert set(out) == {5}
     rejected = rejection(source, out=out, n=1)
     assert rejected.verdict is Verdict.NEEDS_GPU
-    assert "`pmevent`" in rejected.findings[0].message
+    assert "`txq.width.b32`" in rejected.findings[0].message
     assert rejected.findings[0].line == marked_line(source)
 
 

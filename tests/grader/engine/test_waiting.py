@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
-from grader.engine.processor import Schedule
-from grader.engine.schedulers import shuffled
+from grader.engine.schedulers import every_access, last_first, round_robin
 from grader.report import Kind, Verdict
+from grader.simulator.conditions import Conditions
 from tests.support.simulate import ints, marked_line, one_kernel, rejection, simulate
 
 
-@pytest.fixture(params=[Schedule(), Schedule(shuffled, 1), Schedule(shuffled, 2)], ids=["in order", "1", "2"])
+@pytest.fixture(params=[round_robin, last_first, every_access], ids=lambda scheduler: scheduler.name)
 def run(request):
     def run(source, count, n=0):
         out = ints(count)
-        simulate(source, options={"schedule": request.param}, out=out, n=n)
+        simulate(source, options={"conditions": Conditions(request.param)}, out=out, n=n)
         return out.tolist()
 
     return run
@@ -33,7 +33,8 @@ def test_a_barrier_orders_shared_memory_and_does_not_wait_for_exited_threads(run
 
 def test_barriers_that_vote(run):
     body = """
-    int count = __syncthreads_count(t % 3 == 0), all = __syncthreads_and(t < n), any = __syncthreads_or(t == 99);
+    int count = __syncthreads_count(t % 3 == 0);
+    int all = __syncthreads_and(t < n), any = __syncthreads_or(t == 99);
     if (t == 50) { out[0] = count; out[1] = all; out[2] = any; }
     """
     assert run(one_kernel(body, "1, 100"), 3, n=99) == [34, 0, 1]
@@ -159,7 +160,7 @@ def test_a_schedule_replays_from_its_seed():
         source = one_kernel(
             "if (t % 32 == 0) out[1 + atomicAdd(out, 1)] = blockIdx.x * 4 + t / 32;", "4, 128"
         )
-        simulate(source, options={"schedule": Schedule(shuffled, seed)}, out=out, n=0)
+        simulate(source, options={"conditions": Conditions(every_access, seed)}, out=out, n=0)
         return out[1:].tolist()
 
     assert order(5) == order(5) != order(6)

@@ -9,7 +9,8 @@ HEADER = ".version 8.0\n.target sm_90\n.address_size 64\n"
 
 
 def body_of(code):
-    text = f'{HEADER}.visible .entry k() {{ .reg .b32 %r<9>; .reg .pred %p<3>;\n{code}\n}}\n.file 1 "solution.cu"\n'
+    text = f"{HEADER}.visible .entry k() {{ .reg .b32 %r<9>; .reg .pred %p<3>;\n{code}\n}}\n"
+    text += '.file 1 "solution.cu"\n'
     return parse(text).functions["k"].body
 
 

@@ -1,0 +1,128 @@
+"""Looking for witnesses: running a case again under other conditions that are just as legal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from grader.bugs.suspect import Suspect, Trigger
+from grader.checking import Trial
+from grader.engine.schedulers import every_access, last_first
+from grader.errors import Rejected
+from grader.report import Finding, Verdict, Witness
+from grader.simulator.conditions import Conditions
+
+_MOST_FINDINGS = 3
+# Suspects that stay unproved are tried again on later cases, until this many steps have gone into it.
+_STEPS_FOR_RETRIES = 3_000_000
+_STEPS_FOR_A_LAUNCH = 3_000  # takes as long
+_STEPS_FOR_A_RUN = 30_000  # likewise
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How one run of a case ended."""
+
+    rejected: Rejected | None
+    outputs: bytes
+    steps: int
+    launches: int
+
+    @property
+    def went_wrong(self) -> bool:
+        """A hostile schedule may well be slow, so running out of time proves nothing."""
+        return self.rejected is not None and self.rejected.verdict not in (
+            Verdict.TIME_LIMIT,
+            Verdict.NEEDS_GPU,
+        )
+
+    @property
+    def cost(self) -> int:
+        return _STEPS_FOR_A_RUN + self.steps + _STEPS_FOR_A_LAUNCH * self.launches
+
+
+@dataclass(frozen=True)
+class _Variation:
+    conditions: Conditions
+    when: str = ""  # completes "it goes wrong when"
+
+
+_USUAL = _Variation(Conditions())
+_VARIATIONS = {
+    Trigger.SCHEDULE: [
+        _Variation(Conditions(last_first), "later warps and blocks run first"),
+        _Variation(Conditions(every_access, resident_blocks=8), "warps take turns at every memory access"),
+    ],
+    # NaN, the usual poison, is ignored by `fmaxf` and fails every comparison.
+    Trigger.POISON: [
+        _Variation(Conditions(poison=0x7E7E7E7E7E7E7E7E), "what nothing wrote holds a large number"),
+        _Variation(Conditions(poison=0x0000000100000001), "what nothing wrote holds a small number"),
+    ],
+}
+
+Rerun = Callable[[Conditions], Attempt]
+
+
+class Inquiry:
+    """Follows a submission's suspects from case to case."""
+
+    def __init__(self) -> None:
+        self._unproved: dict[object, Suspect] = {}
+        self._steps_left = _STEPS_FOR_RETRIES
+
+    def warnings(self) -> list[Finding]:
+        return [each.as_warning() for each in self._unproved.values() if not each.quiet][:_MOST_FINDINGS]
+
+    def examine(self, trial: Trial, usual: Attempt, suspects: list[Suspect], rerun: Rerun) -> None:
+        """Raises Rejected if the case went wrong, or can be made to."""
+        fresh = {each.trigger for each in suspects if each.key not in self._unproved}
+        for suspect in suspects:
+            known = self._unproved.setdefault(suspect.key, suspect)
+            self._unproved[suspect.key] = suspect if suspect.rank > known.rank else known
+        by_trigger = {trigger: [each for each in suspects if each.trigger is trigger] for trigger in Trigger}
+
+        if usual.rejected:
+            culprits = [
+                each
+                for trigger in Trigger
+                for each in self._culprits(by_trigger[trigger], trial, usual, rerun)
+            ]
+            raise self._conviction(culprits, usual.rejected, trial, _USUAL)
+        for trigger, group in by_trigger.items():
+            if group and (trigger in fresh or usual.cost <= self._steps_left // 4):
+                for variation in _variations(trigger, trial):
+                    attempt = rerun(variation.conditions)
+                    self._steps_left -= attempt.cost * (trigger not in fresh)
+                    if attempt.rejected and attempt.went_wrong:
+                        raise self._conviction(group, attempt.rejected, trial, variation)
+
+    def _culprits(self, group: list[Suspect], trial: Trial, usual: Attempt, rerun: Rerun) -> list[Suspect]:
+        """Those that the failure depends on, as far as runs can show."""
+        if not group or not usual.went_wrong:
+            return []
+        for variation in _variations(group[0].trigger, trial):
+            attempt = rerun(variation.conditions)
+            if attempt.rejected is None or attempt.outputs != usual.outputs:
+                return group
+        return [each for each in group if each.evident]
+
+    def _conviction(
+        self, group: list[Suspect], rejected: Rejected, trial: Trial, variation: _Variation
+    ) -> Rejected:
+        culprits = ([each for each in group if not each.quiet] or group)[:_MOST_FINDINGS]
+        witness = Witness(
+            case=trial.case.name,
+            seed=trial.seed,
+            schedule=variation.conditions.scheduler.name,
+            poison=f"{variation.conditions.poison % 2**32:#010x}",
+        )
+        consequence = variation.when and f"The usual run hides it, but it goes wrong when {variation.when}."
+        for culprit in culprits:
+            del self._unproved[culprit.key]
+        errors = [culprit.as_error(witness, consequence) for culprit in culprits]
+        return Rejected(rejected.verdict, *errors, *rejected.findings, counterexample=rejected.counterexample)
+
+
+def _variations(trigger: Trigger, trial: Trial) -> list[_Variation]:
+    return [
+        replace(each, conditions=replace(each.conditions, seed=trial.seed % 2**62))
+        for each in _VARIATIONS[trigger]
+    ]

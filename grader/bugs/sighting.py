@@ -1,0 +1,129 @@
+"""What the watch saw, in the user's terms: lines, threads, arrays and indices."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from grader.engine.addresses import SHARED_WINDOW, WINDOW_BITS
+from grader.engine.processor import Processor
+from grader.engine.program import Program
+from grader.engine.state import LANES
+from grader.engine.thread import Thread, thread_id
+from grader.engine.watch.records import THREAD_BITS, Sight, Sighting, Trait
+from grader.ptx import Instruction
+from grader.report import ThreadId
+
+RACES = (Sight.READ_AFTER_WRITE, Sight.WRITE_AFTER_READ, Sight.WRITE_AFTER_WRITE)
+
+_ATOMIC_OPCODES = ("atom", "red", "mbarrier")
+_STRONG = {"volatile", "relaxed", "acquire", "release", "mmio"}
+_RELEASING = {"release", "acq_rel"}
+
+
+def is_barrier(instruction: Instruction | None) -> bool:
+    return (
+        instruction is not None
+        and instruction.opcode in ("bar", "barrier")
+        and "warp" not in instruction.modifiers
+    )
+
+
+def traits(instruction: Instruction | None) -> int:
+    if instruction is None:
+        return 0
+    opcode, modifiers = instruction.opcode, set(instruction.modifiers)
+    found = 0
+    if opcode in _ATOMIC_OPCODES or "mbarrier" in modifiers:
+        found |= Trait.ATOMIC | Trait.STRONG
+    if modifiers & _STRONG:
+        found |= Trait.STRONG
+    if modifiers & _RELEASING or opcode == "mbarrier" or "mbarrier" in modifiers:
+        found |= Trait.RELEASES
+    if opcode == "st":
+        found |= Trait.PLAIN_STORE
+    # A barrier with a thread count is for producers and consumers, which wait in different places.
+    if is_barrier(instruction) and len(instruction.operands) == (3 if "red" in modifiers else 1):
+        found |= Trait.OWN_BARRIER
+    return found
+
+
+@dataclass(frozen=True)
+class Site:
+    """A thread at an op."""
+
+    pc: int
+    line: int | None
+    in_header: bool
+    traits: int
+    thread: ThreadId
+    number: int  # as the watch counts threads
+
+    @property
+    def lane(self) -> int:
+        return self.number % LANES
+
+
+@dataclass(frozen=True)
+class Seen:
+    sight: Sight
+    program: Program
+    site: Site
+    other: Site  # the earlier access of a race, or the other thread at a barrier
+    array: str | None
+    index: int | None
+    is_shared: bool
+    mask: int  # of a shuffle
+    polled: bool  # the thread had seen a flag that was set after the other access
+
+    @classmethod
+    def of(cls, sighting: Sighting, processor: Processor) -> Self:
+        sight = Sight(sighting.sight)
+        array = index = None
+        if sight in (*RACES, Sight.UNWRITTEN_MEMORY):
+            slot = processor.slots[0]
+            if region := Thread(processor, slot, slot.warps[0], 0).region(sighting.address):
+                bits = processor.program.code[sighting.pc].bits
+                array, index = (
+                    region.name,
+                    (sighting.address - region.address) // region.element_size_for(bits),
+                )
+        return cls(
+            sight=sight,
+            program=processor.program,
+            site=_site(processor, sighting.pc, sighting.thread),
+            other=_site(processor, sighting.other_pc, sighting.other_thread),
+            array=array,
+            index=index,
+            is_shared=sighting.address >> WINDOW_BITS == SHARED_WINDOW,
+            mask=sighting.address,
+            polled=bool(sighting.acquired),
+        )
+
+    @property
+    def same_warp(self) -> bool:
+        return self.site.number // LANES == self.other.number // LANES
+
+    @property
+    def same_block(self) -> bool:
+        return self.site.thread.block == self.other.thread.block
+
+    @property
+    def element(self) -> str:
+        if self.array is None:
+            return "an element"
+        return (
+            f"`{self.array}[{self.index}]`"
+            if self.array.isidentifier()
+            else f"element {self.index} of {self.array}"
+        )
+
+
+def _site(processor: Processor, pc: int, number: int) -> Site:
+    instruction = processor.program.origins[pc].instruction
+    return Site(
+        pc=pc,
+        line=instruction.line if instruction else None,
+        in_header=instruction is None or instruction.in_header,
+        traits=traits(instruction),
+        thread=thread_id(processor.machine, *divmod(number, 1 << THREAD_BITS)),
+        number=number,
+    )

@@ -1,0 +1,36 @@
+"""A possible bug. It fails a submission only with a witness: a legal run that goes wrong."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from grader.report import Finding, Kind, Severity, Witness
+
+
+class Trigger(Enum):
+    """What could make it show."""
+
+    SCHEDULE = auto()
+    POISON = auto()
+
+
+@dataclass(frozen=True)
+class Suspect:
+    finding: Finding  # what happens, without the consequence or the cure
+    cure: str
+    trigger: Trigger
+    rank: int = 0  # of two at the same lines, the higher tells more
+    evident: bool = False  # if the run that it was seen in went wrong, that needs no other explanation
+    quiet: bool = False  # correct code often does this, so it is mentioned only with a witness
+    caveat: str = "No run that was tried went wrong because of it."
+
+    @property
+    def key(self) -> tuple[Kind, frozenset[int | None]]:
+        return self.finding.kind, frozenset((self.finding.line, self.finding.other_line or self.finding.line))
+
+    def as_warning(self) -> Finding:
+        message = f"{self.finding.message} {self.caveat} {self.cure}"
+        return self.finding.model_copy(update={"severity": Severity.WARNING, "message": message})
+
+    def as_error(self, witness: Witness, consequence: str = "") -> Finding:
+        message = " ".join(filter(None, (self.finding.message, consequence, self.cure)))
+        return self.finding.model_copy(update={"message": message, "witness": witness})

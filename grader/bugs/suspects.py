@@ -1,0 +1,117 @@
+"""From what the watch saw to suspects, one for each pair of lines."""
+
+from grader.bugs.races import race
+from grader.bugs.sighting import RACES, Seen
+from grader.bugs.suspect import Suspect, Trigger
+from grader.engine.faults import describe
+from grader.engine.watch.records import Sight, Trait
+from grader.report import Finding, Kind
+
+
+def suspects(sightings: list[Seen]) -> list[Suspect]:
+    # Reading a word too early also reads it unwritten, and the race is the better account of that.
+    raced = {
+        (seen.array, site.line)
+        for seen in sightings
+        if seen.sight in RACES
+        for site in (seen.site, seen.other)
+    }
+    found: dict[object, Suspect] = {}
+    for seen in sightings:
+        if (
+            seen.sight is Sight.UNWRITTEN_MEMORY
+            and (seen.array, seen.site.line) in raced
+            and not _adds_to(seen)
+        ):
+            continue
+        if seen.sight is Sight.UNWRITTEN_MEMORY and _only_sets(seen):
+            continue
+        suspect = race(seen) if seen.sight in RACES else _DESCRIBERS[seen.sight](seen)
+        if suspect.key not in found or suspect.rank > found[suspect.key].rank:
+            found[suspect.key] = suspect
+    return sorted(
+        found.values(),
+        key=lambda suspect: (suspect.quiet, suspect.finding.kind is not Kind.BARRIER, -suspect.rank),
+    )
+
+
+def _only_sets(seen: Seen) -> bool:
+    """These are atomics to the engine, but the way in which their word gets its first value."""
+    instruction = seen.program.origins[seen.site.pc].instruction
+    return instruction is not None and not {"init", "exch"}.isdisjoint(instruction.modifiers)
+
+
+def _adds_to(seen: Seen) -> bool:
+    return bool(seen.site.traits & Trait.ATOMIC) and not seen.is_shared
+
+
+def _finding(seen: Seen, kind: Kind, what: str) -> Finding:
+    return Finding(
+        kind=kind,
+        line=seen.site.line,
+        other_line=seen.other.line if seen.other != seen.site else None,
+        message=f"{describe(seen.site.thread).capitalize()} {what}",
+        thread=seen.site.thread,
+        array=seen.array,
+        index=seen.index,
+    )
+
+
+def _unwritten_memory(seen: Seen) -> Suspect:
+    is_atomic = bool(seen.site.traits & Trait.ATOMIC)
+    what = f"{'updates' if is_atomic else 'reads'} {seen.element} before anything has written it."
+    cure = "Device memory does not start at zero: write it first, or clear it with `cudaMemset`."
+    if seen.is_shared:
+        cure = (
+            "Shared memory does not start at zero: write every element that is read, "
+            "with a neutral value where the block runs past the data."
+        )
+    quiet = seen.site.in_header and not is_atomic
+    return Suspect(_finding(seen, Kind.UNINITIALIZED, what), cure, Trigger.POISON, quiet=quiet)
+
+
+def _undefined_value(seen: Seen) -> Suspect:
+    finding = _finding(seen, Kind.UNINITIALIZED, "uses a variable that was never given a value.")
+    cure = "Give it one where it is declared, as in `float sum = 0.0f;`."
+    return Suspect(finding, cure, Trigger.POISON, quiet=seen.site.in_header)
+
+
+def _absent_lane(seen: Seen) -> Suspect:
+    what = (
+        f"shuffles a value from a lane that is outside its mask ({seen.mask:#010x}), has returned, "
+        "or does not exist. That value is undefined."
+    )
+    cure = "Keep all 32 lanes in the shuffle, and have those with no data offer a neutral value."
+    return Suspect(_finding(seen, Kind.SHUFFLE_MASK, what), cure, Trigger.POISON, quiet=True)
+
+
+def _outside_own_mask(seen: Seen) -> Suspect:
+    what = f"is lane {seen.site.lane}, which its own mask ({seen.mask:#010x}) leaves out. That is undefined."
+    cure = (
+        "The mask must name every lane that makes the call: build it with `__ballot_sync` before the branch."
+    )
+    return Suspect(_finding(seen, Kind.SHUFFLE_MASK, what), cure, Trigger.POISON, rank=1)
+
+
+def _barrier(seen: Seen) -> Suspect:
+    other = describe(seen.other.thread)
+    what = f"waits at this barrier, while {other} waits at another on line {seen.other.line}."
+    if seen.sight is Sight.SKIPPED_BARRIER:
+        what = f"waits at this barrier, but {other} skips it and goes on to line {seen.other.line}."
+    return Suspect(
+        _finding(seen, Kind.BARRIER, what),
+        "Every thread of the block must reach the same `__syncthreads()`: move it out of the branch, "
+        "and give every thread the same number of trips round a loop that holds one.",
+        Trigger.SCHEDULE,
+        caveat="CUDA leaves that undefined, and a GPU may hang on it.",
+    )
+
+
+_DESCRIBERS = {
+    Sight.UNWRITTEN_MEMORY: _unwritten_memory,
+    Sight.UNDEFINED_VALUE: _undefined_value,
+    Sight.ABSENT_LANE: _absent_lane,
+    Sight.OUTSIDE_OWN_MASK: _outside_own_mask,
+    Sight.DIFFERENT_BARRIERS: _barrier,
+    Sight.SKIPPED_BARRIER: _barrier,
+}

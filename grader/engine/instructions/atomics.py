@@ -208,7 +208,7 @@ def _ld_128(statement: Statement) -> None:
     statement.emit(
         load if loads else store,
         at.base,
-        *halves(statement, int(not loads), written=loads),
+        *halves(statement, int(not loads)),
         type=TYPES["b64"],
         offset=at.offset,
         space=at.space,

@@ -1,0 +1,64 @@
+"""The report itself, and each backend's share of it."""
+
+from enum import StrEnum
+
+from grader.report.base import BackendName, Model, Text
+from grader.report.cases import CaseResult, Counterexample
+from grader.report.findings import Finding
+from grader.report.timing import Timing
+
+
+class Verdict(StrEnum):
+    ACCEPTED = "accepted"
+    WRONG_ANSWER = "wrong_answer"
+    COMPILE_ERROR = "compile_error"
+    LAUNCH_ERROR = "launch_error"
+    MEMORY_ERROR = "memory_error"
+    TIME_LIMIT = "time_limit"
+    NEEDS_GPU = "needs_gpu"
+    JUDGE_ERROR = "judge_error"
+
+
+class Mode(StrEnum):
+    RUN = "run"  # the small cases
+    SUBMIT = "submit"  # every case, and the timing where there is a GPU
+
+
+class Usage(Model):
+    """What one run of `solve` asked for."""
+
+    launches: int = 0
+    read_backs: int = 0
+    peak_scratch_bytes: int = 0
+    host_instructions: int = 0
+
+
+class Report(Model):
+    verdict: Verdict
+    backend: BackendName
+    device: str
+    findings: list[Finding] = []
+    timing: Timing | None = None
+    mode: Mode = Mode.SUBMIT
+    problem: str = ""
+    problem_hash: str = ""
+    seed: int = 0
+    cases: list[CaseResult] = []
+    counterexample: Counterexample | None = None
+    output: Text = ""  # what printf wrote
+    usage: Usage | None = None  # on the largest case that ran
+    simulated_instructions: int = 0  # thread-instructions, over all cases
+    elapsed_s: float = 0.0
+
+
+class Outcome(Model):
+    """What one backend found. The pipeline folds these into the report."""
+
+    verdict: Verdict
+    findings: list[Finding] = []
+    cases: list[CaseResult] = []
+    counterexample: Counterexample | None = None
+    output: Text = ""
+    usage: Usage | None = None
+    timing: Timing | None = None
+    simulated_instructions: int = 0

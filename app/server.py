@@ -75,7 +75,7 @@ class _Server(uvicorn.Server):
         self._worker = site.worker
         self._link = link
         self._failure: Exception | None = None
-        self._last_step = ""
+        self._steps_shown: set[str] = set()
 
     def run_with_worker(self, listener: socket.socket) -> None:
         _say(f"\nOpen this link to sign in:\n\n    {self._link}\n")
@@ -94,6 +94,8 @@ class _Server(uvicorn.Server):
         self.should_exit = self._worker.stopping = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if not (self._worker.ready or self._failure):
+            _say("Stopping as soon as the warm-up lets go.")
         self._worker.stop()
         await asyncio.to_thread(self._worker.grader.close)
         await super().shutdown(sockets)
@@ -111,9 +113,10 @@ class _Server(uvicorn.Server):
             self.should_exit = True
 
     def _show_warm_up(self, progress: Progress) -> None:
-        if progress.message != self._last_step:
-            self._last_step = progress.message
-            _say(f"Warming up: {progress.message}")
+        share = f" ({100 * progress.done // progress.total // 20 * 20}%)" if progress.total else ""
+        if (step := progress.message + share) not in self._steps_shown:
+            self._steps_shown.add(step)
+            _say(f"Warming up: {step}")
 
     def _show_ready(self, seconds: float) -> None:
         status = self._worker.grader.status

@@ -49,7 +49,7 @@ def settle(db: Session, claimed: Submission, report: Report) -> None:
         finished_at=now(),
         verdict=report.verdict,
         device=report.device,
-        speed=report.timing.speed if report.timing else None,
+        speed=_comparable_speed(report),
         report=report.model_dump(mode="json"),
     )
 
@@ -66,6 +66,11 @@ def running(db: Session) -> list[Submission]:
 def ahead_of(db: Session, submission_id: int) -> int:
     waiting = col(Submission.status).in_([Status.QUEUED, Status.RUNNING])
     return db.exec(select(func.count()).where(waiting, Submission.id < submission_id)).one()
+
+
+def _comparable_speed(report: Report) -> float | None:
+    timing = report.timing
+    return timing.speed if timing and timing.complete and not timing.disturbed else None
 
 
 def _end_attempt(db: Session, claimed: Submission, **values: object) -> None:

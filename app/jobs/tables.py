@@ -44,7 +44,7 @@ class Submission(SQLModel, table=True):
     # Copied from the report, for lists and rankings.
     verdict: Verdict | None = Field(default=None, sa_type=stored_as_text(Verdict))
     device: str | None = None
-    speed: float | None = None
+    speed: float | None = None  # only from a complete, undisturbed timing
 
     # The large values come last, so that SQLite reads the others without paging through them.
     source: str

@@ -42,7 +42,7 @@ function messages(state: EditorState) {
   const lines = [...worst].map(([start, { severity, message }]) =>
     Decoration.line({
       class: `has-finding tone-${severity}`,
-      attributes: { "data-finding": message.split("\n")[0] },
+      attributes: { "data-finding": message.split("\n")[0].replaceAll("`", "") },
     }).range(start),
   );
   return Decoration.set(lines, true);

@@ -33,6 +33,18 @@ class Kind(StrEnum):
     UNSUPPORTED = "unsupported"
     UNCHECKED = "unchecked"
     JUDGE = "judge"
+    UNCOALESCED = "uncoalesced"
+    BANK_CONFLICT = "bank_conflict"
+    DIVERGENCE = "divergence"
+    ATOMIC_CONTENTION = "atomic_contention"
+    LOW_PARALLELISM = "low_parallelism"
+    LOW_OCCUPANCY = "low_occupancy"
+    REGISTER_SPILL = "register_spill"
+    LOW_REUSE = "low_reuse"
+    EXTRA_PASSES = "extra_passes"
+    FEW_BYTES_IN_FLIGHT = "few_bytes_in_flight"
+    ROUND_TRIPS = "round_trips"
+    NONDETERMINISTIC = "nondeterministic"
 
 
 class ThreadId(Model):

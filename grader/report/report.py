@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from grader.report.base import BackendName, Model, Text
 from grader.report.cases import CaseResult, Counterexample
+from grader.report.cost import Cost
 from grader.report.findings import Finding
 from grader.report.timing import Timing
 
@@ -47,6 +48,7 @@ class Report(Model):
     counterexample: Counterexample | None = None
     output: Text = ""  # what printf wrote
     usage: Usage | None = None  # on the largest case that ran
+    cost: Cost | None = None  # of an accepted Submit
     simulated_instructions: int = 0  # thread-instructions, over all cases
     elapsed_s: float = 0.0
 
@@ -61,4 +63,5 @@ class Outcome(Model):
     output: Text = ""
     usage: Usage | None = None
     timing: Timing | None = None
+    cost: Cost | None = None
     simulated_instructions: int = 0

@@ -1,5 +1,7 @@
 """The simulator, as the rest of the grader sees it."""
 
+from threading import Event
+
 from grader import limits
 from grader.engine.native.families import build_missing
 from grader.isolation import WarmParent
@@ -13,17 +15,19 @@ _JOB_SECONDS = 10 * limits.SIMULATED_CASE_SECONDS
 class SimulatorClient:
     def __init__(self) -> None:
         self._parent = WarmParent("grader.simulator.job")
+        self._closed = Event()
 
     def start(self, on_progress: OnProgress) -> None:
         def report(done: int, total: int) -> None:
             message = "Compiling the simulator (first run only)"
             on_progress(Progress(stage="warm_up", message=message, done=done, total=total))
 
-        build_missing(report)
+        build_missing(report, self._closed)
         self._parent.start(on_progress)
 
     def run(self, job: Simulate, on_progress: OnProgress) -> Outcome:
         return self._parent.run(job, Outcome, timeout=_JOB_SECONDS, on_event=on_progress)
 
     def close(self) -> None:
+        self._closed.set()
         self._parent.close()

@@ -10,16 +10,19 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Event
+from typing import IO
 
 from grader.cache import cache_dir
 from grader.errors import JudgeError
 
 _ROOT = Path(__file__).parents[3]
 _MOST_WORKERS = 8
+_POLL_SECONDS = 0.1
 _ENGINE_IMPORT = re.compile(r"^from (grader\.engine[\w.]*) import", re.MULTILINE)
 _DEFINES_HANDLERS = re.compile(r"^@(?:handler|lanewise)|^\w+ = (?:handler|lanewise)", re.MULTILINE)
 
@@ -41,31 +44,59 @@ def object_path(family: str) -> Path:
     return cache_dir("engine") / f"{family.rpartition('.')[2]}-{digest.hexdigest()[:20]}.o"
 
 
-def build_missing(on_progress: Callable[[int, int], None] = lambda done, total: None) -> None:
-    if all(object_path(family).exists() for family in families()):
+def build_missing(
+    on_progress: Callable[[int, int], None] = lambda done, total: None, cancelled: Event | None = None
+) -> None:
+    """Raises JudgeError if the build fails or is cancelled. Other processes may be building too."""
+    missing = _missing()
+    if not missing:
         return
-    with (cache_dir("engine") / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        missing = [family for family in families() if not object_path(family).exists()]
-        workers = min(len(missing), len(os.sched_getaffinity(0)), _MOST_WORKERS)
-        with ThreadPoolExecutor(_MOST_WORKERS) as pool:
-            builds = [pool.submit(_build, missing[first::workers]) for first in range(workers)]
-            reported = None
-            while wait(builds, timeout=0.2).not_done:
-                done = sum(object_path(family).exists() for family in missing)
-                if done != reported:
-                    on_progress(reported := done, len(missing))
+    reported = None
+
+    def pause() -> None:
+        nonlocal reported
+        if (cancelled or Event()).wait(_POLL_SECONDS):
+            raise JudgeError("The grader has been shut down.")
+        if (done := len(missing) - len(_missing())) != reported:
+            on_progress(reported := done, len(missing))
+
+    with (cache_dir("engine") / "lock").open("w") as lock, TemporaryFile() as log:
+        while not _try_lock(lock):
+            pause()
+        left = _missing()
+        # Several families to a process, because Numba takes seconds to get going.
+        workers = min(len(left), len(os.sched_getaffinity(0)), _MOST_WORKERS)
+        builds = [_start_build(left[first::workers], log) for first in range(workers)]
+        try:
+            while any(build.poll() is None for build in builds):
+                pause()
+        finally:
             for build in builds:
-                build.result()
+                build.kill()
+                build.wait()
+        if any(build.returncode for build in builds):
+            log.seek(0)
+            raise JudgeError(
+                f"The simulator could not be compiled:\n{log.read()[-3000:].decode(errors='replace')}"
+            )
 
 
-def _build(share: list[str]) -> None:
-    """Several to a process, because Numba takes seconds to get going."""
+def _missing() -> list[str]:
+    return [family for family in families() if not object_path(family).exists()]
+
+
+def _try_lock(lock: IO[str]) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _start_build(share: list[str], log: IO[bytes]) -> subprocess.Popen[bytes]:
     targets = [f"{family}={object_path(family)}" for family in share]
     command = [sys.executable, "-m", "grader.engine.native.build", *targets]
-    result = subprocess.run(command, cwd=_ROOT, capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise JudgeError(f"The simulator could not be compiled:\n{result.stderr[-3000:]}")
+    return subprocess.Popen(command, cwd=_ROOT, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
 
 @cache

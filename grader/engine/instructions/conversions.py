@@ -2,7 +2,7 @@
 
 from grader.engine.decoding import Statement, Unsupported, decodes
 from grader.engine.instructions.composing import deliver, lanewise_scalar
-from grader.engine.instructions.floating import ROUNDINGS, Floats, direct_rounding
+from grader.engine.instructions.floating import ROUNDINGS, Floats, direct_rounding, magnitude, take_rounding
 from grader.engine.instructions.integer import clamp, resize
 from grader.engine.instructions.logic import bitwise_or, shift_left
 from grader.engine.instructions.move import move
@@ -27,6 +27,7 @@ _INTEGERS = ("u8", "s8", *INTEGER)
 _FLOATS = ("f64", "f32", "tf32", "f16", "bf16", "f16x2", "bf16x2", "e4m3x2", "e5m2x2")
 _TO_WHOLE = tuple(f"{rounding}i" for rounding in ROUNDINGS)
 _TWO_TO_63 = 2.0**63
+_TF32_ULP = 1 << 13  # in an f32's bits
 
 
 @lanewise
@@ -50,7 +51,10 @@ def integer_to_double(op: Op, value: int, _b: int, _c: int, _d: int) -> int:
 
 @lanewise_scalar
 def round_to_whole(op: Op, value: int, _b: int, _c: int, _d: int) -> int:
-    """`mode` is the rounding. The result is a double, or with `bits` the nearest integer of that type."""
+    """`mode` is the rounding. The result is a double, or with `bits` the nearest integer of that type.
+
+    A NaN has no nearest integer, and gives `offset`.
+    """
     x = as_double(value)
     if op.mode == Rounding.RZ:
         x = trunc(x)
@@ -61,13 +65,21 @@ def round_to_whole(op: Op, value: int, _b: int, _c: int, _d: int) -> int:
     if op.bits == 0:
         return double_bits(x)
     if x != x:
-        return op.offset
+        return extend(op, op.offset)
     limit = as_double((1023 + op.bits - (op.sign != 0)) << 52)
     if x >= limit:
         return op.mask ^ op.sign
     if x <= (-limit if op.sign else 0.0):
         return extend(op, op.sign)
     return int(x) if x < _TWO_TO_63 else int(x - _TWO_TO_63) | MIN_INT64
+
+
+@lanewise_scalar
+def round_away_to_tf32(op: Op, value: int, _b: int, _c: int, _d: int) -> int:
+    """With `mode`, it stays finite. A GPU works on the bits too, and so does not keep every NaN a NaN."""
+    size = magnitude(op, value)
+    size = (size + _TF32_ULP // 2 if size < op.offset else size) & -_TF32_ULP
+    return value & op.sign | (size - _TF32_ULP if op.mode and size >= op.offset else size)
 
 
 def into_double(floats: Floats, value: Row) -> Row:
@@ -81,7 +93,7 @@ def from_double(floats: Floats, value: Row, rounding: Rounding, *, finite: bool 
 
 
 def _floats(statement: Statement, name: str) -> Floats:
-    """In a conversion, `.ftz` is about f32 alone."""
+    """In a conversion, `.ftz` is about f32 alone. On the way to f16, a GPU ignores it."""
     format = FORMATS[name.removesuffix("x2")]
     return Floats(statement, format, format == SINGLE and "ftz" in statement.instruction.modifiers)
 
@@ -117,7 +129,7 @@ def _float_sources(statement: Statement, target: str, source: str) -> list[Row]:
 def _to_float(statement: Statement, target: str, source: str) -> Row:
     floats = _floats(statement, target)
     whole = statement.take(*_TO_WHOLE)
-    rounding = Rounding[(statement.take(*ROUNDINGS, "rna") or "rn").upper()]
+    rounding = take_rounding(statement)
     limit, finite = statement.take("sat", "relu"), bool(statement.take("satfinite"))
 
     def convert(value: Row) -> Row:
@@ -127,10 +139,12 @@ def _to_float(statement: Statement, target: str, source: str) -> Row:
                 direct_rounding(statement, rounding)
             value = from_double(floats, value, rounding)
         elif source == target and not whole:
-            value = floats.flushed(value) if limit or floats.ftz else statement.compute(move, value)
+            value = floats.canonical(floats.flushed(value)) if floats.ftz else statement.compute(move, value)
+        elif (target, source) == ("f32", "bf16") and not floats.ftz:
+            value = statement.compute(shift_left, value, statement.constant(16))
         else:
             origin = _floats(statement, source)
-            value = into_double(origin, origin.flushed(value))
+            value = into_double(origin, value if target == "f16" else origin.flushed(value))
             if whole:
                 value = statement.compute(round_to_whole, value, mode=Rounding[whole[:2].upper()])
             value = floats.flushed(from_double(floats, value, rounding, finite=finite))
@@ -154,6 +168,14 @@ def _cvt(statement: Statement) -> None:
         deliver(statement, _to_integer(statement, TYPES[target], source))
     else:
         deliver(statement, _between_integers(statement, TYPES[target], TYPES[source]))
+
+
+@decodes("cvt", having=("rna",))
+def _cvt_away(statement: Statement) -> None:
+    for modifier in ("rna", "tf32", "f32"):
+        statement.require(modifier)
+    (value,), finite = statement.sources(1, TYPES["f32"]), bool(statement.take("satfinite"))
+    deliver(statement, Floats(statement, SINGLE).compute(round_away_to_tf32, value, mode=finite))
 
 
 @decodes("cvt", having=("pack",))

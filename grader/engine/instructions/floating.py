@@ -74,8 +74,9 @@ def round_as_directed(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
 
 
 @lanewise
-def flush_subnormal(op: Op, value: int) -> int:
-    return value if value & op.offset else value & op.sign
+def flush(op: Op, value: int, measure: int) -> int:
+    """Zero, if the magnitude of `measure` is below `mode`."""
+    return value & op.sign if magnitude(op, measure) < op.mode else value
 
 
 @lanewise
@@ -110,13 +111,23 @@ class Floats:
         return result
 
     def flushed(self, value: Row) -> Row:
-        return self.compute(flush_subnormal, value) if self.ftz else value
+        return self.compute(flush, value, value, mode=1 << self.format.fraction) if self.ftz else value
 
     def fma(self, a: Row, b: Row, c: Row, rounding: Rounding) -> Row:
         step = {SINGLE: fma_f32, DOUBLE: fma_f64}.get(self.format, fma_half)
         if step is fma_half and rounding != Rounding.RN:
             raise Unsupported
         return self.compute(step, a, b, c, rounding=rounding)
+
+    def flushed_fma(self, a: Row, b: Row, c: Row, rounding: Rounding) -> Row:
+        """A GPU flushes what would be subnormal if rounded to full precision, as twice the result shows."""
+        result = self.fma(a, b, c, rounding)
+        if not self.ftz:
+            return result
+        one = self.statement.constant(self.format.one)
+        a, c = (self.fma(each, one, each, Rounding.RN) for each in (a, c))
+        twice = self.fma(a, b, c, rounding)
+        return self.compute(flush, result, twice, mode=2 << self.format.fraction)
 
     def saturated(self, value: Row) -> Row:
         value = self.compute(extremum, value, self.statement.constant(0), mode=_Choice.LARGER)
@@ -161,12 +172,12 @@ def _fma(statement: Statement) -> None:
         a, b, *rest = map(floats.flushed, sources)
         if opcode == "mul":
             # The zero that leaves the sign of any other zero as it is.
-            result = floats.fma(a, b, statement.constant(0 if rounding == Rounding.RM else sign), rounding)
+            terms = a, b, statement.constant(0 if rounding == Rounding.RM else sign)
         elif rest:
-            result = floats.fma(a, b, rest[0], rounding)
+            terms = a, b, rest[0]
         else:
-            result = floats.fma(b, statement.constant(one if opcode == "add" else one | sign), a, rounding)
-        result = floats.flushed(result)
+            terms = statement.constant(one if opcode == "add" else one | sign), b, a
+        result = floats.flushed_fma(*terms, rounding)
         return floats.saturated(result) if limit == "sat" else floats.rectified(result) if limit else result
 
     sources = statement.sources(3 if opcode in ("fma", "mad") else 2, TYPES.get(name))

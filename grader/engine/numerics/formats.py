@@ -20,7 +20,6 @@ class Rounding(IntEnum):
     RN = 1
     RP = 2
     RM = 3
-    RNA = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +33,12 @@ class Format:
 
     @property
     def infinity(self) -> int:
-        return self.sign - (1 << self.fraction)
+        """The largest magnitude that is not a NaN. In e4m3, it is finite."""
+        return self.sign - (2 if (self.bits, self.fraction) == (8, 3) else 1 << self.fraction)
 
     @property
     def one(self) -> int:
-        return self.infinity >> 1 & self.infinity
+        return (self.sign >> 1) - (1 << self.fraction)
 
     @property
     def fields(self) -> dict[str, int]:
@@ -88,11 +88,11 @@ def narrow(value: float, bits: int, fraction: int, rounding: int, saturate: int)
     exponent += bias - _BIAS
     dropped = min(_FRACTION - fraction + max(1 - exponent, 0), 60)
 
-    nearest = (rounding == Rounding.RN) | (rounding == Rounding.RNA)
+    nearest = rounding == Rounding.RN
     outward = (rounding == Rounding.RM) & negative | (rounding == Rounding.RP) & (not negative)
     nudge = (1 << dropped) - 1 if outward else 0
     if nearest:
-        nudge = (1 << (dropped - 1)) - 1 + ((significand >> dropped | (rounding == Rounding.RNA)) & 1)
+        nudge = (1 << (dropped - 1)) - 1 + (significand >> dropped & 1)
     result = (max(exponent - 1, 0) << fraction) + ((significand + nudge) >> dropped)
     overflows = (nearest | outward | (magnitude == _INFINITY)) & (saturate == 0)
     result = min(result, beyond - 1 + overflows) | (sign if negative else 0)

@@ -7,6 +7,7 @@ import numpy as np
 from grader.checking.arrays import HostArray, bits
 from grader.checking.cases import Case
 from grader.checking.causes import likely_cause
+from grader.checking.error_map import error_map
 from grader.checking.evidence import Evidence
 from grader.checking.excerpts import counted, element_text, excerpt, value_text
 from grader.checking.mismatch import Mismatch
@@ -26,15 +27,17 @@ def find_rejection(
     findings: list[Finding] = []
     counterexamples: list[Counterexample] = []
 
-    def add_counterexample(name: str, expected: HostArray, wrong: HostArray) -> None:
-        counterexamples.append(_counterexample(case, seed, inputs, name, expected, results[name], wrong))
+    def add_counterexample(name: str, expected: HostArray, wrong: HostArray, untouched: HostArray) -> None:
+        example = _counterexample(case, seed, inputs, name, expected, results[name], wrong)
+        whole = error_map(wrong, untouched, in_place=name in inputs)
+        counterexamples.append(example.model_copy(update={"map": whole}))
 
     for array in oracle.signature.inputs:
         if array.role is Role.IN:
             changed = bits(results[array.name]) != bits(inputs[array.name])
             if changed.any():
                 findings.append(_changed_input(case, array.name, inputs, results, changed))
-                add_counterexample(array.name, inputs[array.name], changed)
+                add_counterexample(array.name, inputs[array.name], changed, np.zeros_like(changed))
 
     answers = oracle.expected(case, inputs)
     for array in oracle.signature.outputs:
@@ -46,7 +49,7 @@ def find_rejection(
             findings.append(
                 Finding(kind=Kind.MISMATCH, message=message, array=array.name, index=mismatch.first)
             )
-            add_counterexample(array.name, mismatch.expected, wrong)
+            add_counterexample(array.name, mismatch.expected, wrong, mismatch.untouched)
 
     return Rejected(Verdict.WRONG_ANSWER, *findings, counterexample=counterexamples[0]) if findings else None
 

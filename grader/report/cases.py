@@ -22,6 +22,20 @@ class Excerpt(Model):
     values: list[str]
 
 
+class ErrorMap(Model):
+    """A whole array as a grid of cells, a letter for each.
+
+    `.` is right. `X` is wrong, and `U` is wrong because nothing changed it. The letter is small
+    where only some of the cell's elements are wrong.
+    """
+
+    is_matrix: bool  # if not, the array runs on from one row of cells to the next
+    cell: tuple[int, int]  # the rows and columns of elements that one cell covers
+    rows: list[str]
+    untouched_count: int
+    in_place: bool  # the array held an input, so an untouched element may have been written unchanged
+
+
 class Counterexample(Model):
     """The smallest failing case, cut down to the elements around the first wrong one."""
 
@@ -33,3 +47,4 @@ class Counterexample(Model):
     actual: Excerpt
     wrong: list[int]  # flat indices of the wrong elements inside the excerpt
     wrong_count: int
+    map: ErrorMap | None = None

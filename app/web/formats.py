@@ -21,5 +21,24 @@ def sizes(values: dict[str, float]) -> str:
     return ", ".join(f"{name} = {value:,}" for name, value in values.items())
 
 
+def percent(fraction: float) -> str:
+    """What is there at all must not read as 0%."""
+    if 0 < fraction < 0.00095:
+        return "<0.1%"
+    return f"{fraction:.{1 if 0 < fraction < 0.0095 else 0}%}"
+
+
+def ratio(value: float) -> str:
+    return f"{value:,.0f}" if value >= 99.5 else f"{value:.{3 if value >= 10 else 2}g}"
+
+
+def scaled(value: float, unit: str = "") -> str:
+    """With a decimal prefix: 3.02 TB/s, or 12.5 M."""
+    for prefix, size in (("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if value >= size * 0.9995:
+            return f"{_three_digits(value / size)} {prefix}{unit}"
+    return f"{value:.0f} {unit}".rstrip()
+
+
 def _three_digits(value: float) -> str:
     return f"{value:.{0 if value >= 99.95 else 1 if value >= 9.995 else 2}f}"

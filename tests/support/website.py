@@ -30,8 +30,10 @@ SKIPS_THE_LAST = RIGHT.replace("i < N", "i == 0 || i < N - 1")
 MACRO_BOMB = (
     "#define M0 1+\n" + "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(60)) + "int x = M60 1;\n"
 )
-# Right, and long enough in the compiler for a test to catch it running.
-SLOW = "#include <cub/block/block_radix_sort.cuh>\n" + RIGHT
+# Right, and slow enough for a test to catch it running.
+SLOW = RIGHT.replace(
+    "    if (i", "    for (int k = 0; i == 0 && k < 1000000; k++) *(volatile float*)C = k;\n    if (i"
+)
 
 
 class Website:

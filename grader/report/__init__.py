@@ -4,9 +4,11 @@ from grader.report.base import BackendName, Model, Text
 from grader.report.cases import CaseResult, Counterexample, ErrorMap, Excerpt
 from grader.report.cost import Cost
 from grader.report.findings import Finding, Kind, Race, Severity, ThreadId, Touch, Witness
+from grader.report.listing import Listing
+from grader.report.profile import Profile
 from grader.report.progress import OnProgress, Progress
 from grader.report.report import Mode, Outcome, Report, Usage, Verdict
-from grader.report.timing import TimedCase, Timing
+from grader.report.timing import Roofline, TimedCase, Timing
 
 __all__ = [
     "BackendName",
@@ -17,13 +19,16 @@ __all__ = [
     "Excerpt",
     "Finding",
     "Kind",
+    "Listing",
     "Mode",
     "Model",
     "OnProgress",
     "Outcome",
+    "Profile",
     "Progress",
     "Race",
     "Report",
+    "Roofline",
     "Severity",
     "Text",
     "ThreadId",

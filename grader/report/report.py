@@ -6,7 +6,7 @@ from grader.report.base import BackendName, Model, Text
 from grader.report.cases import CaseResult, Counterexample
 from grader.report.cost import Cost
 from grader.report.findings import Finding
-from grader.report.timing import Timing
+from grader.report.timing import Roofline, Timing
 
 
 class Verdict(StrEnum):
@@ -49,6 +49,7 @@ class Report(Model):
     output: Text = ""  # what printf wrote
     usage: Usage | None = None  # on the largest case that ran
     cost: Cost | None = None  # of an accepted Submit
+    roofline: Roofline | None = None  # likewise
     simulated_instructions: int = 0  # thread-instructions, over all cases
     elapsed_s: float = 0.0
 
@@ -64,4 +65,5 @@ class Outcome(Model):
     usage: Usage | None = None
     timing: Timing | None = None
     cost: Cost | None = None
+    roofline: Roofline | None = None
     simulated_instructions: int = 0

@@ -7,7 +7,6 @@ from grader.engine.program import GRID_WORKSPACE
 from grader.engine.state import Access, Status
 from grader.engine.thread import Thread, stopped_threads
 from grader.errors import Rejected
-from grader.ptx.names import source_name
 from grader.report import Finding, Kind, ThreadId, Verdict
 
 _VERBS = {Access.LOAD: "reads", Access.STORE: "writes", Access.ATOMIC: "updates"}
@@ -28,7 +27,7 @@ def blame(
 ) -> Finding:
     """A finding on the thread's line. `what` completes a sentence that begins with who did it."""
     root = thread.processor.program.root
-    who = describe(thread.id).capitalize() if root.is_kernel else f"`{source_name(root.name)}`"
+    who = describe(thread.id).capitalize() if root.is_kernel else "`solve`"
     return Finding(
         kind=kind,
         line=thread.line,

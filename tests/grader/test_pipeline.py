@@ -66,6 +66,11 @@ def test_running_out_of_instructions_fails_a_small_case_but_only_leaves_a_large_
     assert (report.findings[0].kind, report.findings[0].severity) == (Kind.UNCHECKED, Severity.WARNING)
 
 
+def test_a_fault_in_host_code_is_blamed_on_solve(grader):
+    source = adding("").replace("add<<<", "volatile int own[2]; own[N + 4] = 0; add<<<")
+    assert grader.grade(PROBLEM, source).findings[0].message.startswith("`solve` writes past the end")
+
+
 def test_the_line_that_changes_an_input_is_named(grader):
     finding = grader.grade(PROBLEM, adding("((float*)A)[i] = 7.0f;")).findings[0]
     assert (finding.kind, finding.line) == (Kind.INPUT_MODIFIED, 6)

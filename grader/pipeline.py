@@ -132,7 +132,9 @@ class Grader:
                 parent.result()
         if isinstance(found, Usable):
             self._gpu_device = found.device
-            return Status("gpu", found.device.name, found.device.arch, None, confined)
+            return Status(
+                "gpu", found.device.name, found.device.arch, None, confined and not found.reaches_host
+            )
         notice = f"{found.reason} {found.cure}" if isinstance(found, Unusable) else None
         if self._choice == "gpu":
             raise JudgeError(notice or "This machine has no NVIDIA GPU. The simulator can grade without one.")

@@ -67,6 +67,10 @@ def check_gpu(on_progress: OnProgress) -> list[Result]:
         return [Result("GPU", Health.FAILED, found.reason, found.cure)]
     device = f"{found.device.name} (sm_{found.device.arch}, {found.device.memory_bytes / GIB:.0f} GiB)"
     driver = Result("driver", Health.OK, f"runs CUDA up to {found.driver}")
+    if found.reaches_host:
+        detail = f"{driver.detail}, but lets kernels reach host memory. Only the owner may submit."
+        cure = "Load the `nvidia-uvm` module with `uvm_disable_hmm=1` and `uvm_ats_mode=0`."
+        driver = Result("driver", Health.LIMITED, detail, cure)
     if fault := _self_test("gpu", Mode.SUBMIT, on_progress):
         cure = "Check in `nvidia-smi` that it is healthy and has memory free."
         return [Result("GPU", Health.FAILED, f"{device}: {fault}", cure), driver]

@@ -32,6 +32,7 @@ class Usable:
     driver: str  # the newest CUDA version that the driver runs, such as "13.0"
     uuid: str
     toolchain: tuple[int, ...]  # the versions of the driver, CuPy's CUDA and NVRTC
+    reaches_host: bool = False  # a kernel can touch its process's own memory, and so forge its verdict
 
 
 Availability = Missing | Unusable | Usable
@@ -45,6 +46,7 @@ class Survey(Model):
     status_text: str = ""
     device: Device | None = None
     uuid: str = ""
+    reaches_host: bool = False
     cupy_version: int
     nvrtc_version: int
     nvrtc_archs: list[int]
@@ -149,7 +151,7 @@ def diagnose(survey: Survey) -> Unusable | Usable:
             f"Upgrade Warpboard and the driver. {_REINSTALL}",
         )
     toolchain = survey.driver_version, survey.cupy_version, survey.nvrtc_version
-    return Usable(device, _dotted(survey.driver_version), survey.uuid, toolchain)
+    return Usable(device, _dotted(survey.driver_version), survey.uuid, toolchain, survey.reaches_host)
 
 
 def failed_self_test(detail: str) -> Unusable:

@@ -22,6 +22,7 @@ class _Attribute(IntEnum):
     MAJOR = 75
     MINOR = 76
     SHARED_PER_SM = 81
+    PAGEABLE_MEMORY_ACCESS = 88
     SHARED_PER_BLOCK_OPT_IN = 97
     BLOCKS_PER_SM = 106
 
@@ -31,7 +32,7 @@ def _check(status: int) -> None:
         raise JudgeError(f"The NVIDIA driver would not describe the GPU (error {status}).")
 
 
-def _first_device(cuda: ctypes.CDLL) -> tuple[Device, str]:
+def _first_device(cuda: ctypes.CDLL) -> tuple[Device, str, bool]:
     handle, memory = ctypes.c_int(), ctypes.c_size_t()
     name, uuid = ctypes.create_string_buffer(256), ctypes.create_string_buffer(16)
     _check(cuda.cuDeviceGet(ctypes.byref(handle), 0))
@@ -57,7 +58,7 @@ def _first_device(cuda: ctypes.CDLL) -> tuple[Device, str]:
         memory_bytes=memory.value,
         l2_bytes=attribute(_Attribute.L2_BYTES),
     )
-    return device, uuid.raw.hex()
+    return device, uuid.raw.hex(), bool(attribute(_Attribute.PAGEABLE_MEMORY_ACCESS))
 
 
 def survey() -> Survey:
@@ -80,8 +81,8 @@ def survey() -> Survey:
         text = ctypes.c_char_p()
         cuda.cuGetErrorString(status, ctypes.byref(text))
         return found.model_copy(update={"status": status, "status_text": (text.value or b"unknown").decode()})
-    device, uuid = _first_device(cuda)
-    return found.model_copy(update={"device": device, "uuid": uuid})
+    device, uuid, reaches_host = _first_device(cuda)
+    return found.model_copy(update={"device": device, "uuid": uuid, "reaches_host": reaches_host})
 
 
 if __name__ == "__main__":

@@ -93,6 +93,11 @@ def test_usable_gpus(changes):
     assert isinstance(diagnose(Survey(**HEALTHY | changes)), Usable)
 
 
+def test_a_gpu_whose_kernels_reach_host_memory_is_usable_but_says_so():
+    assert not diagnose(Survey(**HEALTHY)).reaches_host
+    assert diagnose(Survey(**HEALTHY, reaches_host=True)).reaches_host
+
+
 def test_the_survey_runs_with_or_without_a_driver():
     printed = subprocess.check_output([sys.executable, "-m", "grader.gpu.survey"])
     assert 90 in Survey.model_validate_json(printed).nvrtc_archs

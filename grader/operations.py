@@ -43,6 +43,15 @@ Operation = Fill | Copy | Upload | Launch
 
 
 @dataclass(frozen=True, slots=True)
+class ReadBack:
+    address: int
+    size: int
+
+
+Journal = list[tuple[Operation | ReadBack, int | None]]  # in order, each with the line that asked for it
+
+
+@dataclass(frozen=True, slots=True)
 class Buffer:
     """An array in device memory, with the name and element size that messages use for it."""
 

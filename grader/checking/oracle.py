@@ -23,6 +23,8 @@ _REQUIRED = ("small_cases", "inputs", "expected")
 # Checking holds the arrays, the inputs again, and a few float64 temporaries; `solve` needs scratch too.
 _FOOTPRINT = 8
 _SMALLEST_SCALE = 2**-10
+# A miniature goes round a grid-stride loop a few times, and takes the simulator a fraction of a second.
+_MINIATURE = Cost(bytes=2 << 20, flops=1 << 23)
 
 
 class Oracle:
@@ -64,6 +66,24 @@ class Oracle:
             if memory_bytes is None or largest * _FOOTPRINT <= memory_bytes or scale <= _SMALLEST_SCALE:
                 return cases
             scale /= 2
+
+    def miniatures(self) -> list[tuple[Case, Case]]:
+        """Each timed case, after a case like it that is small enough for the simulator to count."""
+        pairs = []
+        for index, timed in enumerate(self._listed(Tier.TIMED, 1.0)):
+            small = self._miniature(timed, index)
+            pairs.append((self._checked(small, Tier.LARGE, "miniature()"), timed))
+        return pairs
+
+    def _miniature(self, timed: Case, index: int) -> object:
+        if self.defines("miniature"):
+            with self._blamed(f"miniature() for {timed.name}"):
+                return self._functions["miniature"](timed)
+        for halvings in range(16):
+            for case in self._listed(Tier.TIMED, 0.5**halvings)[index : index + 1]:
+                if self.size_in_bytes(case) <= _MINIATURE.bytes and self.cost(case).flops <= _MINIATURE.flops:
+                    return case
+        return self.cases[-1]
 
     def example_case(self) -> Case:
         """The oracle's own choice, or else its largest case that fits on a few lines."""
@@ -141,13 +161,15 @@ class Oracle:
         return conditions
 
     def _cases(self, tier: Tier, *arguments: float) -> list[Case]:
+        return sorted(dict.fromkeys(self._listed(tier, *arguments)), key=self.size_in_bytes)
+
+    def _listed(self, tier: Tier, *arguments: float) -> list[Case]:
         function = f"{tier}_cases"
         if not self.defines(function):
             return []
         with self._blamed(f"{function}()"):
             given = list(self._functions[function](*arguments))
-        cases = dict.fromkeys(self._checked(case, tier, f"{function}()") for case in given)
-        return sorted(cases, key=self.size_in_bytes)
+        return [self._checked(case, tier, f"{function}()") for case in given]
 
     def _checked(self, given: object, tier: Tier, where: str) -> Case:
         if not isinstance(given, Case):

@@ -7,7 +7,7 @@ from grader.errors import Rejected
 from grader.host.api import copies, device, launches, libc, memory, streams
 from grader.host.run import Run
 from grader.host.runtime import Runtime
-from grader.operations import Backend, Buffer
+from grader.operations import Backend, Buffer, Journal
 from grader.printing import Printout
 from grader.report import Usage, Verdict
 
@@ -22,6 +22,7 @@ def run_solve(
     arguments: Sequence[Buffer | int | float],
     backend: Backend,
     printout: Printout,
+    journal: Journal | None = None,
 ) -> Run:
     """Run `solve` once, with fresh host globals. Raises `Rejected`.
 
@@ -29,6 +30,7 @@ def run_solve(
     `Run.explain`. Scratch that `solve` did not free is left to the backend.
     """
     runtime = Runtime(executable, [each for each in arguments if isinstance(each, Buffer)], backend, printout)
+    runtime.traffic.journal = journal
     values = [each.address if isinstance(each, Buffer) else each for each in arguments]
     try:
         runtime.run(entry, values, HANDLERS)

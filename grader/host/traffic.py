@@ -7,7 +7,7 @@ from grader import limits
 from grader.host.allocations import Allocation
 from grader.host.host_compute import HostCompute
 from grader.host.process import Process
-from grader.operations import Backend, Launch, Operation, Upload
+from grader.operations import Backend, Journal, Launch, Operation, ReadBack, Upload
 from grader.report import Kind, Verdict
 
 
@@ -20,6 +20,7 @@ class Traffic:
         self.host_compute = HostCompute(arrays)
         self.launches = 0
         self.read_backs = 0
+        self.journal: Journal | None = None
 
     def count_operation(self) -> None:
         self._operations += 1
@@ -34,6 +35,7 @@ class Traffic:
     def issue(self, operation: Operation) -> None:
         """A fill or a copy that stays on the device."""
         self.count_operation()
+        self._note(operation)
         self._backend.issue(operation)
 
     def launch(self, launch: Launch, handed: Sequence[Allocation]) -> None:
@@ -53,8 +55,13 @@ class Traffic:
         self.count_operation()
         self._process.count_copy(size)
         self.read_backs += 1
+        self._note(ReadBack(address, size))
         data = self._backend.read_back(address, size)
         self.host_compute.read_back(
             allocation, address, data, self._diagnostics.line, self._process.instructions
         )
         return data
+
+    def _note(self, step: Operation | ReadBack) -> None:
+        if self.journal is not None:
+            self.journal.append((step, step.line if isinstance(step, Launch) else self._diagnostics.line))

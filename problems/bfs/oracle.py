@@ -112,6 +112,12 @@ def timed_cases(scale):
     ]
 
 
+def miniature(case):
+    if case.label == POWER_LAW:
+        return Case(POWER_LAW, num_vertices=4 * PERIOD, num_edges=4 * int(DEGREES.sum()), source=0)
+    return Case(BAND, num_vertices=24 * BAND_GROUP, num_edges=24 * BAND_GROUP * BAND_DEGREE, source=0)
+
+
 def inputs(case, draw):
     vertices = case["num_vertices"]
     if case.label in (POWER_LAW, BAND):

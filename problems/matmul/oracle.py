@@ -37,6 +37,10 @@ def timed_cases(scale):
     return [Case(label, M=side(m), N=side(n), K=side(k)) for label, m, n, k in shapes]
 
 
+def miniature(case):
+    return Case(case.label, M=128, N=256, K=96)  # whole tiles, as nearly all are at the timed sizes
+
+
 def inputs(case, draw):
     m, n, k = case["M"], case["N"], case["K"]
     if case.label in FRACTIONS:

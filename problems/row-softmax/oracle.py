@@ -43,6 +43,11 @@ def timed_cases(scale):
     return [Case(label, rows=max(2, int(rows * scale)), cols=cols) for label, rows, cols in shapes]
 
 
+def miniature(case):
+    cols = min(case["cols"], 40_955)  # still too wide for one block's registers
+    return Case(case.label, rows=max(4, 2**17 // cols), cols=cols)
+
+
 def inputs(case, draw):
     shape = case["rows"], case["cols"]
     if case.label == "digits":

@@ -1,0 +1,64 @@
+"""Running one case for its counts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grader import limits
+from grader.checking import Trial
+from grader.checking.arrays import HostArray
+from grader.cost.counter import Counting, KernelCounts
+from grader.device import SIMULATED, Device
+from grader.engine.executable import Executable
+from grader.host import run_solve
+from grader.operations import Journal
+from grader.printing import Printout
+from grader.report import Usage
+from grader.simulator.backend import Simulator
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The code that is counted, and the device that it is shown."""
+
+    executable: Executable
+    entry: str
+    device: Device = SIMULATED
+    registers: Mapping[str, int] = field(default_factory=dict)
+
+    def solve(
+        self, simulator: Simulator, trial: Trial, arrays: dict[str, HostArray], journal: Journal | None = None
+    ) -> Usage:
+        """The arrays become the device's memory, so they hold the results afterwards."""
+        addresses = {
+            name: simulator.adopt(array.reshape(-1).view(np.uint8), name, array.itemsize).address
+            for name, array in arrays.items()
+        }
+        arguments = trial.arguments(addresses)
+        return run_solve(self.executable, self.entry, arguments, simulator, Printout(), journal).usage
+
+
+@dataclass(frozen=True)
+class CountedRun:
+    trial: Trial
+    kernels: dict[str, KernelCounts]  # by PTX name
+    journal: Journal
+    usage: Usage
+    simulator: Simulator
+
+
+def count(subject: Subject, trial: Trial, budget: int = limits.LARGE_CASE_STEPS) -> CountedRun:
+    """Raises Rejected if the run faults or takes more than `budget` steps. Its answer is not checked."""
+    counting = Counting()
+    journal: Journal = []
+    simulator = Simulator(
+        subject.executable,
+        Printout(),
+        budget,
+        device=subject.device,
+        registers=subject.registers,
+        observer=counting,
+    )
+    usage = subject.solve(simulator, trial, trial.host_arrays(), journal)
+    return CountedRun(trial, counting.kernels, journal, usage, simulator)

@@ -1,0 +1,188 @@
+"""Carrying the counts from the counted case to a timed one, op by op."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.checking import Cost as Least
+from grader.checking import Trial
+from grader.compiler.compiled import KernelResources
+from grader.cost.counted_run import CountedRun
+from grader.cost.counter import GLOBAL, SHARED, KernelCounts
+from grader.cost.dependence import growing_ops
+from grader.cost.instruction_costs import is_float
+from grader.cost.model import Demand, KernelLoad, Load
+from grader.cost.plan import Plan
+from grader.cost.waits import waits
+from grader.device import WARP_SIZE, Device
+from grader.engine.counting.records import SECTOR_BYTES, WAVEFRONT_BYTES
+from grader.engine.program import BLOCK_SYMBOLS, GRID_SYMBOLS
+from grader.engine.state import Access
+from grader.operations import Copy, Fill, Launch, ReadBack, Upload
+from grader.simulator.occupancy import blocks_per_sm
+
+Demands = dict[str, np.ndarray]  # for each field of `Demand`, an element for each op
+
+_SWAP_LOOP_COST = 4  # a shared floating-point atomic is a loop around a compare-and-swap
+_LOCAL_SECTORS = 4  # a warp's words are interleaved, so each request is one whole line
+_HOST_LINK_COST = 60  # the bandwidth of device memory, over that of PCIe
+
+
+@dataclass(frozen=True)
+class KernelProjection:
+    counts: KernelCounts
+    assembled: KernelResources
+    launch: Launch  # its largest at the timed size
+    scale: np.ndarray  # each op's executions at the timed size, for one that was counted
+    demands: Demands
+    spills: Demands  # the part of them that local memory causes
+    load: KernelLoad
+
+
+@dataclass(frozen=True)
+class Projection:
+    counted: CountedRun
+    timed: Trial
+    least: Least
+    gpu: Device
+    plan: Plan
+    kernels: dict[str, KernelProjection]
+    load: Load
+
+
+def totals(demands: Demands) -> Demand:
+    return Demand(**{name: float(values.sum()) for name, values in demands.items()})
+
+
+def transferred_sectors(step: Fill | Copy | Upload | ReadBack) -> float:
+    """Or as many as device memory would move in the same time."""
+    size = len(step.data) if isinstance(step, Upload) else step.size
+    weight = 1 if isinstance(step, Fill) else 2 if isinstance(step, Copy) else _HOST_LINK_COST
+    return weight * size / SECTOR_BYTES
+
+
+def project(
+    counted: CountedRun, timed: Trial, plan: Plan, gpu: Device, assembled: dict[str, KernelResources]
+) -> Projection:
+    least = timed.oracle.cost(timed.case)
+    projector = _Projector(counted, least, plan, gpu)
+    kernels = {
+        name: projector.kernel(counts, launches, assembled[name])
+        for name, counts in counted.kernels.items()
+        if (launches := plan.launches(name))
+    }
+    transfers = [step for step, _ in plan.journal if not isinstance(step, Launch)]
+    read_backs = sum(isinstance(step, ReadBack) for step in transfers)
+    load = Load(
+        multiprocessors=gpu.multiprocessors,
+        kernels={name: kernel.load for name, kernel in kernels.items()},
+        copies=(len(transfers) - read_backs) * plan.repeats,
+        copied_sectors=sum(map(transferred_sectors, transfers)) * plan.repeats,
+        read_backs=read_backs * plan.repeats,
+    )
+    return Projection(counted, timed, least, gpu, plan, kernels, load)
+
+
+class _Projector:
+    def __init__(self, counted: CountedRun, least: Least, plan: Plan, gpu: Device) -> None:
+        self._counted, self._plan, self._gpu = counted, plan, gpu
+        self._counted_least = counted.trial.oracle.cost(counted.trial.case)
+        self._more_bytes = max(1, least.bytes) / max(1, self._counted_least.bytes)
+        self._more_flops = max(1, least.flops) / max(1, self._counted_least.flops)
+
+    def kernel(
+        self, counts: KernelCounts, launches: list[Launch], assembled: KernelResources
+    ) -> KernelProjection:
+        launch = max(launches, key=lambda each: math.prod(each.grid))
+        more_launches = max(1, self._plan.repeats * len(launches) / len(counts.launches))
+        scale = self._scale(counts, launches)
+        spills = _local_demands(counts, assembled, scale)
+        demands = self._demands(counts, scale, np.minimum(scale, self._more_bytes * more_launches))
+        demands = {name: values + spills.get(name, 0) for name, values in demands.items()}
+        threads = math.prod(launch.block)
+        resources = self._counted.simulator.resources(launch.kernel)
+        grids = Counter(math.prod(each.grid) for each in launches)
+        load = KernelLoad(
+            demand=totals(demands),
+            grids=[(blocks, count * self._plan.repeats) for blocks, count in grids.items()],
+            threads_per_block=threads,
+            blocks_per_sm=max(1, blocks_per_sm(self._gpu, resources, threads, launch.dynamic_shared)),
+        )
+        return KernelProjection(counts, assembled, launch, scale, demands, spills, load)
+
+    def _scale(self, counts: KernelCounts, launches: list[Launch]) -> np.ndarray:
+        """Straight code runs once for each warp. A loop over the input grows with the problem's work."""
+        more_warps = self._plan.repeats * sum(map(_warps, launches)) / sum(map(_warps, counts.launches))
+        computes = self._counted_least.flops and counts.flops >= self._counted_least.flops / 4
+        more_work = self._more_flops if computes else self._more_bytes
+        # Code that reads its sizes back has unknown arguments, and its counted warps may be half empty.
+        changed = _changed(counts, None if self._plan.scaled else launches[0])
+        return np.where(growing_ops(counts.code, changed), max(more_work, more_warps), more_warps)
+
+    def _demands(self, counts: KernelCounts, scale: np.ndarray, dram_scale: np.ndarray) -> Demands:
+        code, far, near = counts.code, counts.tallies[:, GLOBAL], counts.tallies[:, SHARED]
+        executions, reads = counts.executions, far["access"] == Access.LOAD
+        in_dram, spreads = np.ones(len(scale)), np.ones(len(scale))
+        for pc in np.flatnonzero(far["requests"]):
+            array, _ = counts.array(pc, GLOBAL)
+            size = self._plan.sizes.get(array.name, array.size)
+            in_dram[pc] = size > self._gpu.l2_bytes / 4
+            spreads[pc] = max(1, size / max(1, array.size))
+
+        wavefronts = np.maximum(far["cache_lines"], far["ideal"] * SECTOR_BYTES / WAVEFRONT_BYTES)
+        wavefronts += near["transactions"]
+        for pc, instruction in code.instructions.items():
+            if instruction.opcode == "shfl":
+                wavefronts[pc] += executions[pc]
+            elif near["access"][pc] == Access.ATOMIC and is_float(instruction):
+                wavefronts[pc] *= _SWAP_LOOP_COST
+        merged_away = (counts.sites["merged_offset"] > 0) & (near["requests"] == 0)
+        dram_trips, trips = waits(counts)
+        dram_trips *= dram_scale * in_dram
+        # A warp keeps its place until the last warp of its block is done.
+        imbalance = max(1, counts.block_spans / max(1, executions.sum()))
+        return {
+            "slots": executions * code.slots * ~merged_away * scale,
+            "wavefronts": wavefronts * scale,
+            "l2_reads": far["l2_sectors"] * reads * scale,
+            "l2_writes": far["l2_sectors"] * ~reads * scale,
+            "dram_sectors": far["fresh_sectors"] * dram_scale * in_dram,
+            "queued_atomics": counts.queued * scale / spreads,
+            "dram_trips": dram_trips,
+            "l2_trips": np.maximum(0, trips * scale - dram_trips),
+            "chain_cycles": executions * code.chain * imbalance * scale,
+        }
+
+
+def _warps(launch: Launch) -> int:
+    return math.prod(launch.grid) * -(-math.prod(launch.block) // WARP_SIZE)
+
+
+def _changed(counts: KernelCounts, timed: Launch | None) -> set[str]:
+    """The parameters and special registers that differ between the counted launch and the timed one."""
+    parameters, counted = counts.code.program.root.parameters, counts.launches[0]
+    if timed is None:
+        return {*(each.name for each in parameters), *GRID_SYMBOLS}
+    shapes = zip(
+        (*GRID_SYMBOLS, *BLOCK_SYMBOLS), counted.grid + counted.block, timed.grid + timed.block, strict=True
+    )
+    changed = {name for name, before, after in shapes if before != after}
+    for each in parameters:
+        place = slice(each.offset, each.offset + each.size)
+        if counted.parameters[place] != timed.parameters[place]:
+            changed.add(each.name)
+    return changed
+
+
+def _local_demands(counts: KernelCounts, assembled: KernelResources, scale: np.ndarray) -> Demands:
+    """PTX does not show where the assembler spills, so spills are charged to the busiest stretch of code."""
+    requests = counts.sites["local_requests"] * scale
+    executions = counts.executions * scale
+    work = np.bincount(counts.code.run_start, executions, len(scale))
+    hottest = int(executions[work.argmax() :].nonzero()[0][0] + work.argmax()) if work.any() else 0
+    stores = requests / 2
+    stores[hottest] += executions[hottest] * assembled.spill_store_bytes / 4
+    requests[hottest] += executions[hottest] * (assembled.spill_store_bytes + assembled.spill_load_bytes) / 4
+    return {"wavefronts": requests, "l2_writes": stores * _LOCAL_SECTORS}

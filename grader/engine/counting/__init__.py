@@ -1,0 +1,1 @@
+"""Counting what a kernel does: instructions, lanes, sectors, bank conflicts and atomics."""

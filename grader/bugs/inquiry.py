@@ -1,13 +1,13 @@
 """Looking for witnesses: running a case again under other conditions that are just as legal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from grader.bugs.suspect import Suspect, Trigger
 from grader.checking import Trial
-from grader.engine.schedulers import every_access, last_first
+from grader.engine.schedulers import every_access, last_first, one_thread_at_a_time
 from grader.errors import Rejected
-from grader.report import Finding, Verdict, Witness
+from grader.report import Finding, Kind, Verdict, Witness
 from grader.simulator.conditions import Conditions
 
 _MOST_FINDINGS = 3
@@ -15,6 +15,7 @@ _MOST_FINDINGS = 3
 _STEPS_FOR_RETRIES = 3_000_000
 _STEPS_FOR_A_LAUNCH = 3_000  # takes as long
 _STEPS_FOR_A_RUN = 30_000  # likewise
+_MOST_STEPS_TO_SERIALIZE = 300_000  # one thread at a time takes 32 times as many
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,10 @@ class Attempt:
     @property
     def went_wrong(self) -> bool:
         """A hostile schedule may well be slow, so running out of time proves nothing."""
-        return self.rejected is not None and self.rejected.verdict not in (
-            Verdict.TIME_LIMIT,
-            Verdict.NEEDS_GPU,
-        )
+        if self.rejected is None:
+            return False
+        stopped = self.rejected.verdict in (Verdict.TIME_LIMIT, Verdict.NEEDS_GPU)
+        return not stopped or self.rejected.findings[0].kind is Kind.DEADLOCK
 
     @property
     def cost(self) -> int:
@@ -43,6 +44,9 @@ class Attempt:
 class _Variation:
     conditions: Conditions
     when: str = ""  # completes "it goes wrong when"
+
+    def seeded(self, trial: Trial) -> Conditions:
+        return replace(self.conditions, seed=trial.seed % 2**62)
 
 
 _USUAL = _Variation(Conditions())
@@ -57,6 +61,7 @@ _VARIATIONS = {
         _Variation(Conditions(poison=0x0000000100000001), "what nothing wrote holds a small number"),
     ],
 }
+_SERIAL = _Variation(Conditions(one_thread_at_a_time), "another thread's store is the one that is kept")
 
 Rerun = Callable[[Conditions], Attempt]
 
@@ -69,10 +74,11 @@ class Inquiry:
         self._steps_left = _STEPS_FOR_RETRIES
 
     def warnings(self) -> list[Finding]:
-        return [each.as_warning() for each in self._unproved.values() if not each.quiet][:_MOST_FINDINGS]
+        return [each.as_warning() for each in _most_telling(self._unproved.values()) if not each.quiet]
 
     def examine(self, trial: Trial, usual: Attempt, suspects: list[Suspect], rerun: Rerun) -> None:
         """Raises Rejected if the case went wrong, or can be made to."""
+        suspects = [each.in_case(trial.case.name) for each in suspects]
         fresh = {each.trigger for each in suspects if each.key not in self._unproved}
         for suspect in suspects:
             known = self._unproved.setdefault(suspect.key, suspect)
@@ -88,8 +94,8 @@ class Inquiry:
             raise self._conviction(culprits, usual.rejected, trial, _USUAL)
         for trigger, group in by_trigger.items():
             if group and (trigger in fresh or usual.cost <= self._steps_left // 4):
-                for variation in _variations(trigger, trial):
-                    attempt = rerun(variation.conditions)
+                for variation in _hostile(group, usual):
+                    attempt = rerun(variation.seeded(trial))
                     self._steps_left -= attempt.cost * (trigger not in fresh)
                     if attempt.rejected and attempt.went_wrong:
                         raise self._conviction(group, attempt.rejected, trial, variation)
@@ -98,16 +104,22 @@ class Inquiry:
         """Those that the failure depends on, as far as runs can show."""
         if not group or not usual.went_wrong:
             return []
-        for variation in _variations(group[0].trigger, trial):
-            attempt = rerun(variation.conditions)
-            if attempt.rejected is None or attempt.outputs != usual.outputs:
+        for variation in _VARIATIONS[group[0].trigger]:
+            attempt = rerun(variation.seeded(trial))
+            if attempt.rejected is None or (attempt.went_wrong and attempt.outputs != usual.outputs):
                 return group
-        return [each for each in group if each.evident]
+        if evident := [each for each in group if each.evident]:
+            return evident
+        # Lanes in lockstep race the same way in every order of warps. Parting them breaks
+        # warp-synchronous code too, so this run proves something only if it comes out right.
+        if group[0].trigger is Trigger.SCHEDULE and usual.steps <= _MOST_STEPS_TO_SERIALIZE:
+            return [] if rerun(_SERIAL.seeded(trial)).rejected else group
+        return []
 
     def _conviction(
         self, group: list[Suspect], rejected: Rejected, trial: Trial, variation: _Variation
     ) -> Rejected:
-        culprits = ([each for each in group if not each.quiet] or group)[:_MOST_FINDINGS]
+        culprits = _most_telling([each for each in group if not each.quiet] or group)
         witness = Witness(
             case=trial.case.name,
             seed=trial.seed,
@@ -115,14 +127,27 @@ class Inquiry:
             poison=f"{variation.conditions.poison % 2**32:#010x}",
         )
         consequence = variation.when and f"The usual run hides it, but it goes wrong when {variation.when}."
-        for culprit in culprits:
-            del self._unproved[culprit.key]
+        subjects = {culprit.subject for culprit in culprits}
+        self._unproved = {key: each for key, each in self._unproved.items() if each.subject not in subjects}
         errors = [culprit.as_error(witness, consequence) for culprit in culprits]
         return Rejected(rejected.verdict, *errors, *rejected.findings, counterexample=rejected.counterexample)
 
 
-def _variations(trigger: Trigger, trial: Trial) -> list[_Variation]:
-    return [
-        replace(each, conditions=replace(each.conditions, seed=trial.seed % 2**62))
-        for each in _VARIATIONS[trigger]
-    ]
+def _most_telling(suspects: Iterable[Suspect]) -> list[Suspect]:
+    """One for each subject: a missing barrier shows at many pairs of lines, and has one cure."""
+    best: dict[object, Suspect] = {}
+    for suspect in suspects:
+        known = best.setdefault(suspect.subject, suspect)
+        if (not suspect.quiet, suspect.rank) > (not known.quiet, known.rank):
+            best[suspect.subject] = suspect
+    return sorted(best.values(), key=lambda each: each.quiet)[:_MOST_FINDINGS]
+
+
+def _hostile(group: list[Suspect], usual: Attempt) -> list[_Variation]:
+    """Code that counts on lockstep only earns a warning, so its lanes are never parted to fail it."""
+    parts_lanes = (
+        any(each.collides for each in group)
+        and not any(each.in_lockstep for each in group)
+        and usual.steps <= _MOST_STEPS_TO_SERIALIZE
+    )
+    return _VARIATIONS[group[0].trigger] + [_SERIAL] * parts_lanes

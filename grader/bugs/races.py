@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from grader.bugs.patterns import Pattern, pattern
 from grader.bugs.sighting import Seen, Site, is_barrier
 from grader.bugs.suspect import Suspect, Trigger
 from grader.engine.faults import describe
@@ -9,40 +10,79 @@ from grader.engine.watch.records import Sight, Trait
 from grader.report import Finding, Kind, Race, Touch
 
 _VERBS = {"read": "reads", "write": "writes", "atomic": "updates"}
+_CURES = {
+    Pattern.COLLISION: (
+        "Only one of the values is kept. Combine them with an atomic or a reduction, "
+        "or give each thread an element of its own."
+    ),
+    Pattern.LOST_UPDATE: (
+        "Both can read the old value before either writes, and then one update is lost. "
+        "Use an atomic such as `atomicAdd`, or give each thread an element of its own."
+    ),
+    Pattern.CLAIM: (
+        "Several threads can pass the test before any of them writes. "
+        "If only one may go on, let the value that `atomicCAS` returns decide which."
+    ),
+}
+_ACROSS_BLOCKS = "write to a second array, or do the two steps in two launches."
+_NO_WITNESS = "No order of warps that was tried gave a wrong answer, but CUDA promises none."
+_LOCKSTEP = (
+    "This counts on a warp's lanes moving in lockstep. Since Volta each lane has its own program "
+    "counter and may fall behind, and `volatile` does not make it wait."
+)
 
 
 def race(seen: Seen) -> Suspect:
-    earlier = _touch(seen.other, reads=seen.sight is Sight.WRITE_AFTER_READ)
-    later = _touch(seen.site, reads=seen.sight is Sight.READ_AFTER_WRITE)
-    subject, rival = (earlier, later) if earlier.action == "read" else (later, earlier)
-    where = (
-        "on the same line" if rival.line == subject.line else f"on line {rival.line}" if rival.line else ""
+    kind = pattern(seen)
+    both_strong = bool(seen.site.traits & seen.other.traits & Trait.STRONG)
+    overwrites = kind in (Pattern.COLLISION, Pattern.LOST_UPDATE)
+    in_lockstep = seen.same_warp and kind is Pattern.UNORDERED
+    # Volatile words are how threads signal each other, but within a warp they stand in for a barrier.
+    is_signal = both_strong and not (in_lockstep and seen.is_shared) and kind is not Pattern.LOST_UPDATE
+    return Suspect(
+        _finding(seen, "while {rival} {acts} it{where}, and nothing orders the two."),
+        cure=_CURES.get(kind) or _ordering_cure(seen, both_strong),
+        trigger=Trigger.SCHEDULE,
+        rank=3 * overwrites + seen.distance,
+        evident=overwrites
+        or (kind is Pattern.UNORDERED and seen.is_shared and not in_lockstep and not both_strong),
+        quiet=kind is Pattern.CLAIM or is_signal or _inside_library(seen),
+        in_lockstep=in_lockstep,
+        collides=kind is Pattern.COLLISION,
+        caveat=_LOCKSTEP if in_lockstep else _NO_WITNESS,
     )
-    finding = Finding(
+
+
+def unfinished_copy(seen: Seen) -> Suspect:
+    return Suspect(
+        _finding(seen, "before the asynchronous copy that {rival} started{where} has landed."),
+        cure="That thread must wait for its copy, and then a barrier must come before other threads read it.",
+        trigger=Trigger.SCHEDULE,
+        rank=6,
+        evident=True,
+    )
+
+
+def _finding(seen: Seen, ending: str) -> Finding:
+    """It lies on the line of the read, if there is one."""
+    earlier = _touch(seen.other, reads=seen.sight is Sight.WRITE_AFTER_READ)
+    later = _touch(seen.site, reads=seen.sight in (Sight.READ_AFTER_WRITE, Sight.UNFINISHED_COPY))
+    subject, rival = (earlier, later) if earlier.action == "read" else (later, earlier)
+    where = " on the same line" if rival.line == subject.line else f" on line {rival.line}"
+    ending = ending.format(
+        rival="it" if rival.thread == subject.thread else describe(rival.thread),
+        acts=_VERBS[rival.action],
+        where=where if rival.line else "",
+    )
+    return Finding(
         kind=Kind.RACE,
         line=subject.line,
         other_line=rival.line,
-        message=(
-            f"{describe(subject.thread).capitalize()} {_VERBS[subject.action]} {seen.element} while "
-            f"{describe(rival.thread)} {_VERBS[rival.action]} it {where}".rstrip()
-            + ", and nothing orders the two."
-        ),
+        message=f"{describe(subject.thread).capitalize()} {_VERBS[subject.action]} {seen.element} {ending}",
         thread=subject.thread,
         array=seen.array,
         index=seen.index,
         race=Race(space="shared" if seen.is_shared else "global", first=earlier, second=later),
-    )
-    both_strong = bool(seen.site.traits & seen.other.traits & Trait.STRONG)
-    collision = seen.sight is Sight.WRITE_AFTER_WRITE and seen.site.line == seen.other.line
-    in_lockstep = seen.same_warp and not collision
-    return Suspect(
-        finding,
-        cure=_cure(seen, both_strong, collision),
-        trigger=Trigger.SCHEDULE,
-        rank=2 * collision + (not seen.same_warp),
-        evident=collision or (seen.is_shared and not in_lockstep and not both_strong),
-        quiet=(both_strong and not (in_lockstep and seen.is_shared)) or _inside_library(seen),
-        caveat=_caveat(seen, in_lockstep),
     )
 
 
@@ -55,35 +95,23 @@ def _inside_library(seen: Seen) -> bool:
     return seen.site.in_header and seen.other.in_header and seen.site.line == seen.other.line
 
 
-def _caveat(seen: Seen, in_lockstep: bool) -> str:
-    if in_lockstep:
-        return (
-            "This counts on a warp's lanes moving in lockstep. Since Volta each lane has its own program "
-            "counter and may fall behind, and `volatile` does not make it wait."
-        )
-    if seen.is_shared or seen.polled or seen.sight is Sight.WRITE_AFTER_WRITE:
-        return "No order of warps that was tried gave a wrong answer, but CUDA promises none."
-    return (
-        "No order of warps that was tried gave a wrong answer: that is fine if the old value and the new one "
-        "are both acceptable, as when BFS claims a vertex."
-    )
+def _ordering_cure(seen: Seen, both_strong: bool) -> str:
+    one_is_atomic = (seen.site.traits ^ seen.other.traits) & Trait.ATOMIC
+    if one_is_atomic and seen.sight is Sight.WRITE_AFTER_WRITE and not seen.is_shared:
+        return "Blocks run in any order, so set the starting value before the launch, with `cudaMemset`."
+    if seen.is_shared:
+        return _barrier_cure(seen)
+    if seen.same_block:
+        return f"{_barrier_cure(seen)} If other blocks use these elements too, {_ACROSS_BLOCKS}"
+    if seen.polled and not both_strong:
+        return "If a flag hands this value over, put `__threadfence()` between the value and the flag."
+    return f"No barrier spans blocks. If the order matters, {_ACROSS_BLOCKS}"
 
 
-def _cure(seen: Seen, both_strong: bool, collision: bool) -> str:
-    if collision:
-        return "Combine the values with an atomic or a reduction, or give each thread an element of its own."
-    if not seen.same_block:
-        if (seen.site.traits ^ seen.other.traits) & Trait.ATOMIC and seen.sight is Sight.WRITE_AFTER_WRITE:
-            return "Blocks run in any order, so set the starting value before the launch, with `cudaMemset`."
-        if seen.polled and not both_strong:
-            return "If a flag hands this value over, put `__threadfence()` between the value and the flag."
-        return (
-            "No barrier spans blocks. If the order matters, write to a second array, "
-            "or do the two steps in two launches."
-        )
+def _barrier_cure(seen: Seen) -> str:
     barrier = "`__syncwarp()`" if seen.same_warp else "`__syncthreads()`"
     first, second = sorted((seen.site, seen.other), key=lambda site: site.pc)
-    if first.line == second.line:
+    if first.line == second.line or None in (first.line, second.line):
         return f"Put {barrier} between one step and the next, and between a step's reads and its writes."
     if any(is_barrier(origin.instruction) for origin in seen.program.origins[first.pc : second.pc]):
         return (

@@ -38,6 +38,8 @@ def traits(instruction: Instruction | None) -> int:
         found |= Trait.STRONG
     if modifiers & _RELEASING or opcode == "mbarrier" or "mbarrier" in modifiers:
         found |= Trait.RELEASES
+    if opcode == "cp" and not modifiers & {"bulk", "mbarrier"}:
+        found |= Trait.ASYNC_COPY
     if opcode == "st":
         found |= Trait.PLAIN_STORE
     # A barrier with a thread count is for producers and consumers, which wait in different places.
@@ -51,11 +53,24 @@ class Site:
     """A thread at an op."""
 
     pc: int
-    line: int | None
-    in_header: bool
-    traits: int
+    instruction: Instruction | None
     thread: ThreadId
     number: int  # as the watch counts threads
+
+    @property
+    def line(self) -> int | None:
+        return self.instruction.line if self.instruction else None
+
+    @property
+    def in_header(self) -> bool:
+        return self.instruction is None or self.instruction.in_header
+
+    @property
+    def traits(self) -> int:
+        return traits(self.instruction)
+
+    def has(self, *modifiers: str) -> bool:
+        return self.instruction is not None and not set(modifiers).isdisjoint(self.instruction.modifiers)
 
     @property
     def lane(self) -> int:
@@ -78,7 +93,7 @@ class Seen:
     def of(cls, sighting: Sighting, processor: Processor) -> Self:
         sight = Sight(sighting.sight)
         array = index = None
-        if sight in (*RACES, Sight.UNWRITTEN_MEMORY):
+        if sight in (*RACES, Sight.UNWRITTEN_MEMORY, Sight.UNFINISHED_COPY):
             slot = processor.slots[0]
             if region := Thread(processor, slot, slot.warps[0], 0).region(sighting.address):
                 bits = processor.program.code[sighting.pc].bits
@@ -107,6 +122,11 @@ class Seen:
         return self.site.thread.block == self.other.thread.block
 
     @property
+    def distance(self) -> int:
+        """0 within a warp, 1 within a block, else 2."""
+        return (not self.same_warp) + (not self.same_block)
+
+    @property
     def element(self) -> str:
         if self.array is None:
             return "an element"
@@ -118,12 +138,9 @@ class Seen:
 
 
 def _site(processor: Processor, pc: int, number: int) -> Site:
-    instruction = processor.program.origins[pc].instruction
     return Site(
         pc=pc,
-        line=instruction.line if instruction else None,
-        in_header=instruction is None or instruction.in_header,
-        traits=traits(instruction),
+        instruction=processor.program.origins[pc].instruction,
         thread=thread_id(processor.machine, *divmod(number, 1 << THREAD_BITS)),
         number=number,
     )

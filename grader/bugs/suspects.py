@@ -1,6 +1,6 @@
 """From what the watch saw to suspects, one for each pair of lines."""
 
-from grader.bugs.races import race
+from grader.bugs.races import race, unfinished_copy
 from grader.bugs.sighting import RACES, Seen
 from grader.bugs.suspect import Suspect, Trigger
 from grader.engine.faults import describe
@@ -18,14 +18,11 @@ def suspects(sightings: list[Seen]) -> list[Suspect]:
     }
     found: dict[object, Suspect] = {}
     for seen in sightings:
-        if (
-            seen.sight is Sight.UNWRITTEN_MEMORY
-            and (seen.array, seen.site.line) in raced
-            and not _adds_to(seen)
-        ):
-            continue
-        if seen.sight is Sight.UNWRITTEN_MEMORY and _only_sets(seen):
-            continue
+        if seen.sight is Sight.UNWRITTEN_MEMORY:
+            # These are atomics to the engine, but the way in which their word gets its first value.
+            only_sets = seen.site.has("init", "exch")
+            if only_sets or ((seen.array, seen.site.line) in raced and not _adds_to(seen)):
+                continue
         suspect = race(seen) if seen.sight in RACES else _DESCRIBERS[seen.sight](seen)
         if suspect.key not in found or suspect.rank > found[suspect.key].rank:
             found[suspect.key] = suspect
@@ -33,12 +30,6 @@ def suspects(sightings: list[Seen]) -> list[Suspect]:
         found.values(),
         key=lambda suspect: (suspect.quiet, suspect.finding.kind is not Kind.BARRIER, -suspect.rank),
     )
-
-
-def _only_sets(seen: Seen) -> bool:
-    """These are atomics to the engine, but the way in which their word gets its first value."""
-    instruction = seen.program.origins[seen.site.pc].instruction
-    return instruction is not None and not {"init", "exch"}.isdisjoint(instruction.modifiers)
 
 
 def _adds_to(seen: Seen) -> bool:
@@ -109,6 +100,7 @@ def _barrier(seen: Seen) -> Suspect:
 
 _DESCRIBERS = {
     Sight.UNWRITTEN_MEMORY: _unwritten_memory,
+    Sight.UNFINISHED_COPY: unfinished_copy,
     Sight.UNDEFINED_VALUE: _undefined_value,
     Sight.ABSENT_LANE: _absent_lane,
     Sight.OUTSIDE_OWN_MASK: _outside_own_mask,

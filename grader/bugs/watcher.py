@@ -5,8 +5,10 @@ import mmap
 from collections.abc import Container
 from functools import cache
 
+import numpy as np
+
 from grader.bugs.sighting import Seen, traits
-from grader.engine.memory import Region
+from grader.engine.memory import Bytes, Region
 from grader.engine.processor import Processor
 from grader.engine.program import Program
 from grader.engine.watch import records
@@ -20,13 +22,9 @@ _MOST_SHADOW_BYTES = 1 * GIB  # arrays beyond it go unwatched
 _MOST_RESIDENT_SHARED = 32 * MIB  # all the shared memory of a large GPU
 
 
-class _Pages:
-    """Zeroed memory that costs nothing until it is touched."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._pages = mmap.mmap(-1, max(1, size), flags=mmap.MAP_PRIVATE)
-        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._pages))
+def zeroed_pages(size: int) -> Bytes:
+    """They cost nothing until they are touched."""
+    return np.frombuffer(memoryview(mmap.mmap(-1, max(1, size), flags=mmap.MAP_PRIVATE)), np.uint8)
 
 
 @cache
@@ -41,27 +39,24 @@ class Watcher:
 
     def __init__(self, inputs: Container[str]) -> None:
         """`inputs` name the arrays that nothing may write, which need no history."""
-        self.seen: list[Seen] = []
         self._inputs = inputs
-        self._known: set[tuple[Program, int, int, int]] = set()
+        self._seen: dict[tuple[Program, int, int, int], Seen] = {}
         self._sightings = (Sighting * records.MOST_SIGHTINGS)()
         self._shadows = (Shadow * 0)()
-        self._kept = [
-            _Pages(records.RESIDENT_WARPS * ctypes.sizeof(WarpClock)),
-            _Pages(records.RESIDENT_WARPS * ctypes.sizeof(BlockClock)),
-            _Pages(records.RELEASE_SLOTS * 8),
-            _Pages(records.RELEASE_SLOTS * 8),
-        ]
+        self._kept: list[Bytes] = []
         self._shadow_bytes = 0
-        self._shared = _Pages(0)
-        warp_clocks, block_clocks, warp_releases, block_releases = (pages.address for pages in self._kept)
         self._watch = Watch(
-            warp_clocks=warp_clocks,
-            block_clocks=block_clocks,
-            warp_releases=warp_releases,
-            block_releases=block_releases,
+            warp_clocks=self._reserve(records.RESIDENT_WARPS * ctypes.sizeof(WarpClock)),
+            block_clocks=self._reserve(records.RESIDENT_WARPS * ctypes.sizeof(BlockClock)),
+            warp_releases=self._reserve(records.RELEASE_SLOTS * 8),
+            block_releases=self._reserve(records.RELEASE_SLOTS * 8),
             sightings=ctypes.addressof(self._sightings),
         )
+
+    @property
+    def seen(self) -> list[Seen]:
+        """For each pair of ops, the sighting whose threads were furthest apart."""
+        return list(self._seen.values())
 
     def begin(self, processor: Processor, launch: Launch) -> int:
         watch, machine = self._watch, processor.machine
@@ -78,16 +73,16 @@ class Watcher:
             watch.shadows, watch.shadow_count = ctypes.addressof(self._shadows), len(regions)
         words = min(machine.grid_blocks * machine.shared_bytes, _MOST_RESIDENT_SHARED) // records.WORD_BYTES
         if words > watch.shared_words:
-            self._shared = _Pages(words * _CELL_BYTES)
-            watch.shared_cells, watch.shared_words = self._shared.address, words
+            self._shared = zeroed_pages(words * _CELL_BYTES)
+            watch.shared_cells, watch.shared_words = self._shared.ctypes.data, words
         return ctypes.addressof(watch)
 
     def end(self, processor: Processor, launch: Launch) -> None:
         for sighting in self._sightings[: self._watch.sighting_count]:
             key = processor.program, sighting.sight, sighting.pc, sighting.other_pc
-            if key not in self._known:
-                self._known.add(key)
-                self.seen.append(Seen.of(sighting, processor))
+            known, apart = self._seen.get(key), sighting.thread ^ sighting.other_thread
+            if known is None or apart.bit_length() > (known.site.number ^ known.other.number).bit_length():
+                self._seen[key] = Seen.of(sighting, processor)
         self._watch.sighting_count = 0
 
     def _shadow(self, region: Region, read_only: int) -> Shadow:
@@ -101,5 +96,8 @@ class Watcher:
         ):
             return Shadow()
         self._shadow_bytes += size
-        self._kept.append(_Pages(size))
-        return Shadow(self._kept[-1].address, words)
+        return Shadow(self._reserve(size), words)
+
+    def _reserve(self, size: int) -> int:
+        self._kept.append(zeroed_pages(size))
+        return self._kept[-1].ctypes.data

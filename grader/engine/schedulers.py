@@ -1,6 +1,13 @@
 """Schedulers: which warp runs next, and for how many steps. Any order is one that hardware may take."""
 
-from grader.engine.native.intrinsics import shift_right_unsigned, words_at, wrapping_add
+from grader.engine.divergence import park
+from grader.engine.native.intrinsics import (
+    count_ones,
+    lowest_bit,
+    shift_right_unsigned,
+    words_at,
+    wrapping_add,
+)
 from grader.engine.native.jit import handler, native
 from grader.engine.state import Machine, Op, Warp, block_at, op_at, warp_at
 
@@ -60,3 +67,19 @@ def last_first(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
         if candidate.live & ~candidate.blocked and rank > best:
             chosen, best = index, rank
     return chosen
+
+
+@handler
+def one_thread_at_a_time(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    """A random thread runs alone until it has to wait. Since Volta, even this is legal."""
+    machine.turn_steps = _LONG_TURN
+    machine.idle_turns = machine.spins = 0  # lanes that stand aside here are not spinning
+    index = _first_ready(machine, _random_below(machine, machine.warp_count))
+    if index >= 0:
+        chosen = warp_at(words_at(machine.warps)[index], 0)
+        ready = chosen.live & ~chosen.blocked
+        for _ in range(_random_below(machine, count_ones(ready))):
+            ready &= ready - 1
+        park(chosen, chosen.active, chosen.pc)
+        chosen.yielded, chosen.apart_steps = chosen.live & ~(1 << lowest_bit(ready)), 0
+    return index

@@ -1,13 +1,15 @@
 """Holding each access against the history of the words that it touches."""
 
+from typing import NamedTuple
+
 from grader.engine.addresses import SHARED_WINDOW, WINDOW_BITS, WINDOW_MIDDLE
 from grader.engine.lanes import operand
 from grader.engine.native.intrinsics import below_unsigned, load32, lowest_bit, words_at
 from grader.engine.native.jit import native
-from grader.engine.state import Access, Machine, Op, Warp, block_at
+from grader.engine.poison import POISON
+from grader.engine.state import LANES, Access, Machine, Op, Warp, block_at
 from grader.engine.watch.ordering import (
     block_clock,
-    distance,
     first_thread,
     is_ordered,
     release,
@@ -34,6 +36,46 @@ from grader.engine.watch.records import (
 _LOW_HALF = 0xFFFFFFFF
 
 
+class _History(NamedTuple):
+    """Of the array that an address lies in."""
+
+    cells: int
+    words: int  # 0 if it is not watched
+    origin: int  # the memory that the first cell stands for
+    born: int  # what was written before this time is gone
+    settled: int  # what happened before this time races with nothing
+
+
+_UNWATCHED = _History(0, 0, 0, 0, 0)
+
+
+class _Visit(NamedTuple):
+    """One thread's access to one word."""
+
+    watch: Watch
+    block: BlockClock
+    clock: WarpClock
+    thread: int
+    stamp: int
+    address: int
+    settled: int
+
+
+@native
+def _history(machine: Machine, watch: Watch, warp: Warp, lane: int) -> _History:
+    address = machine.addresses[lane]
+    window = address >> WINDOW_BITS
+    if window == SHARED_WINDOW:
+        resident, block = block_at(warp.block, 0), block_clock(watch, warp)
+        origin = resident.shared - resident.slot * machine.shared_bytes
+        return _History(watch.shared_cells, watch.shared_words, origin, block.started, block.synced)
+    if below_unsigned(window - machine.first_window, watch.shadow_count):
+        shadow = shadow_at(watch.shadows, window - machine.first_window)
+        origin = machine.pointers[lane] - (address & (WINDOW_MIDDLE - 1))
+        return _History(shadow.cells, shadow.words, origin, 1, watch.launched)
+    return _UNWATCHED
+
+
 @native
 def _stored_word(warp: Warp, op: Op, lane: int, word: int) -> int:
     if op.bits >= 32:
@@ -45,115 +87,124 @@ def _stored_word(warp: Warp, op: Op, lane: int, word: int) -> int:
 
 
 @native
-def _conflict(
-    watch: Watch,
-    block: BlockClock,
-    clock: WarpClock,
-    sight: int,
-    stamp: int,
-    thread: int,
-    earlier: int,
-    other: int,
-    address: int,
-) -> None:
-    both = stamp & earlier
-    time = earlier >> TIME_SHIFT
-    if not both & BYTES_MASK or is_ordered(watch, block, clock, thread, other, time):
-        return
-    # An atomic and any other strong access are meant to meet.
-    if both >> TRAIT_SHIFT & Trait.STRONG and (stamp | earlier) >> TRAIT_SHIFT & Trait.ATOMIC:
-        return
-    if sight == Sight.WRITE_AFTER_READ and earlier >> TRAIT_SHIFT & Trait.PLAIN_STORE:
-        sight = Sight.WRITE_AFTER_WRITE.value
-    pc, other_pc = stamp >> PC_SHIFT & PC_MASK, earlier >> PC_SHIFT & PC_MASK
-    report(watch, sight, pc, thread, other_pc, other, address, time < clock.acquired)
+def _has(stamp: int, trait: int) -> bool:
+    return stamp >> TRAIT_SHIFT & trait != 0
 
 
 @native
-def _remember_read(cell: Cell, stamp: int, thread: int, settled: int) -> None:
-    """Keep the read before it too, unless that would push out another warp's for one of this warp's."""
-    if distance(thread, cell.reader) or (thread != cell.reader and cell.other_read >> TIME_SHIFT < settled):
+def _pc(stamp: int) -> int:
+    return stamp >> PC_SHIFT & PC_MASK
+
+
+@native
+def _check(visit: _Visit, sight: int, earlier: int, other: int) -> None:
+    """Report a race if this access has one with `other`'s, whose stamp is `earlier`."""
+    both, time = visit.stamp & earlier, earlier >> TIME_SHIFT
+    if time < visit.settled or not both & BYTES_MASK:
+        return
+    # An atomic and any other strong access are meant to meet.
+    if _has(both, Trait.STRONG) and _has(visit.stamp | earlier, Trait.ATOMIC):
+        return
+    if is_ordered(visit.watch, visit.block, visit.clock, visit.thread, other, time):
+        return
+    if sight == Sight.WRITE_AFTER_READ and _has(earlier, Trait.PLAIN_STORE):
+        sight = Sight.WRITE_AFTER_WRITE.value
+    polled = time < visit.clock.acquired
+    report(visit.watch, sight, _pc(visit.stamp), visit.thread, _pc(earlier), other, visit.address, polled)
+
+
+@native
+def _may_be_empty(cell: Cell, born: int) -> bool:
+    return cell.write >> TIME_SHIFT < born or _has(cell.write, Trait.ASYNC_COPY)
+
+
+@native
+def _check_filled(machine: Machine, visit: _Visit, cell: Cell, born: int, pointer: int) -> None:
+    """The host's copies leave no history, and nor does a `cp.async` as it lands: the poison tells."""
+    pc, writer = _pc(visit.stamp), cell.writer & _LOW_HALF
+    if cell.write >> TIME_SHIFT < born:
+        if load32(pointer) == machine.poison & _LOW_HALF:
+            report(
+                visit.watch, Sight.UNWRITTEN_MEMORY, pc, visit.thread, pc, visit.thread, visit.address, False
+            )
+    elif load32(pointer) == POISON:
+        report(
+            visit.watch,
+            Sight.UNFINISHED_COPY,
+            pc,
+            visit.thread,
+            _pc(cell.write),
+            writer,
+            visit.address,
+            False,
+        )
+
+
+@native
+def _read(visit: _Visit, cell: Cell) -> None:
+    _check(visit, Sight.READ_AFTER_WRITE, cell.write, cell.writer & _LOW_HALF)
+    # Keep the read before it too, unless that would push out another warp's for one of this warp's.
+    apart = visit.thread ^ cell.reader
+    if apart >= LANES or (apart and cell.other_read >> TIME_SHIFT < visit.settled):
         cell.other_read, cell.other_reader = cell.read, cell.reader
-    cell.read, cell.reader = stamp, thread
+    cell.read, cell.reader = visit.stamp, visit.thread
+
+
+@native
+def _write(visit: _Visit, cell: Cell, value: int) -> None:
+    writer = cell.writer & _LOW_HALF
+    if not (_has(visit.stamp & cell.write, Trait.PLAIN_STORE) and value == cell.writer >> 32 & _LOW_HALF):
+        _check(visit, Sight.WRITE_AFTER_WRITE, cell.write, writer)
+    _check(visit, Sight.WRITE_AFTER_READ, cell.read, cell.reader)
+    _check(visit, Sight.WRITE_AFTER_READ, cell.other_read, cell.other_reader)
+    if _has(visit.stamp, Trait.ATOMIC) and _has(cell.write, Trait.PLAIN_STORE):
+        # Other threads' atomics are fine beside this one, but not beside the store that it hides.
+        cell.other_read, cell.other_reader = cell.write, writer
+    cell.write, cell.writer = visit.stamp, value << 32 | visit.thread
+
+
+@native
+def _notice_value(machine: Machine, visit: _Visit, cell: Cell, born: int, pointer: int) -> None:
+    """What loads and atomics have in common."""
+    if _may_be_empty(cell, born) and machine.width >= WORD_BYTES:
+        _check_filled(machine, visit, cell, born, pointer)
+    if _has(visit.stamp & cell.write, Trait.STRONG):
+        visit.clock.acquired = max(visit.clock.acquired, cell.write >> TIME_SHIFT)
+
+
+@native
+def _stamp(watch: Watch, warp: Warp) -> int:
+    """All but its bytes."""
+    traits = words_at(watch.traits)[warp.pc - 1]
+    if traits & Trait.RELEASES:
+        release(watch, warp)
+        watch.now += 1
+    return watch.now << TIME_SHIFT | (warp.pc - 1 & PC_MASK) << PC_SHIFT | traits << TRAIT_SHIFT
 
 
 @native
 def watch_access(machine: Machine, watch: Watch, warp: Warp, op: Op, lanes: int) -> None:
-    pc = warp.pc - 1
-    block, clock = block_clock(watch, warp), warp_clock(machine, watch, warp)
-    traits, access, width = words_at(watch.traits)[pc], machine.access, machine.width
-    if traits & Trait.RELEASES:
-        release(watch, warp)
-        watch.now += 1
-    now = watch.now << TIME_SHIFT | (pc & PC_MASK) << PC_SHIFT | traits << TRAIT_SHIFT
-    lane_zero, resident = first_thread(warp), block_at(warp.block, 0)
-    shared_start = resident.slot * machine.shared_bytes - resident.shared
-
+    block, clock, lane_zero = block_clock(watch, warp), warp_clock(machine, watch, warp), first_thread(warp)
+    now, pc, access, width = _stamp(watch, warp), warp.pc - 1, machine.access, machine.width
+    touched, words = (1 << min(width, WORD_BYTES)) - 1, max(1, width // WORD_BYTES)
+    window, history = -1, _UNWATCHED
     while lanes:
         lane = lowest_bit(lanes)
         lanes &= lanes - 1
         clock.last_pc[lane] = pc
-        thread, address, pointer = lane_zero | lane, machine.addresses[lane], machine.pointers[lane]
-        window = address >> WINDOW_BITS
-        if window == SHARED_WINDOW:
-            cells, words, offset = watch.shared_cells, watch.shared_words, shared_start + pointer
-            born, settled = block.started, block.synced
-        elif below_unsigned(window - machine.first_window, watch.shadow_count):
-            shadow = shadow_at(watch.shadows, window - machine.first_window)
-            cells, words, offset = shadow.cells, shadow.words, address & (WINDOW_MIDDLE - 1)
-            born, settled = 1, watch.launched
-        else:
+        address, pointer = machine.addresses[lane], machine.pointers[lane]
+        if address >> WINDOW_BITS != window:
+            window, history = address >> WINDOW_BITS, _history(machine, watch, warp, lane)
+        offset = pointer - history.origin
+        if offset + width > history.words * WORD_BYTES:
             continue
-        if offset + width > words * WORD_BYTES:
-            continue
-        stamp = now | (BYTES_MASK if width >= WORD_BYTES else ((1 << width) - 1) << (offset & 3) & BYTES_MASK)
-
-        for word in range(max(1, width // WORD_BYTES)):
-            cell, here = cell_at(cells, (offset >> 2) + word), address + word * WORD_BYTES
-            written, writer = cell.write >> TIME_SHIFT, cell.writer & _LOW_HALF
+        stamp = now | touched << (offset & 3) & BYTES_MASK
+        for word in range(words):
+            cell, skip = cell_at(history.cells, (offset >> 2) + word), word * WORD_BYTES
+            visit = _Visit(watch, block, clock, lane_zero | lane, stamp, address + skip, history.settled)
             if access != Access.STORE:
-                if (
-                    written < born
-                    and width >= WORD_BYTES
-                    and load32(pointer + word * WORD_BYTES) == machine.poison & _LOW_HALF
-                ):
-                    report(watch, Sight.UNWRITTEN_MEMORY, pc, thread, pc, thread, here, False)
-                if traits & Trait.STRONG and cell.write >> TRAIT_SHIFT & Trait.STRONG:
-                    clock.acquired = max(clock.acquired, written)
+                _notice_value(machine, visit, cell, history.born, pointer + skip)
             if access == Access.LOAD:
-                if written >= settled:
-                    _conflict(
-                        watch, block, clock, Sight.READ_AFTER_WRITE, stamp, thread, cell.write, writer, here
-                    )
-                _remember_read(cell, stamp, thread, settled)
-                continue
-
-            value = _stored_word(warp, op, lane, word) if traits & Trait.PLAIN_STORE else 0
-            same_value = (
-                traits & cell.write >> TRAIT_SHIFT & Trait.PLAIN_STORE
-                and value == cell.writer >> 32 & _LOW_HALF
-            )
-            if written >= settled and not same_value:
-                _conflict(
-                    watch, block, clock, Sight.WRITE_AFTER_WRITE, stamp, thread, cell.write, writer, here
-                )
-            if max(cell.read, cell.other_read) >> TIME_SHIFT >= settled:
-                _conflict(
-                    watch, block, clock, Sight.WRITE_AFTER_READ, stamp, thread, cell.read, cell.reader, here
-                )
-                if cell.other_read >> TIME_SHIFT >= settled:
-                    _conflict(
-                        watch,
-                        block,
-                        clock,
-                        Sight.WRITE_AFTER_READ,
-                        stamp,
-                        thread,
-                        cell.other_read,
-                        cell.other_reader,
-                        here,
-                    )
-            if traits & Trait.ATOMIC and cell.write >> TRAIT_SHIFT & Trait.PLAIN_STORE:
-                # Other threads' atomics are fine beside this one, but not beside the store that it hides.
-                cell.other_read, cell.other_reader = cell.write, writer
-            cell.write, cell.writer = stamp, value << 32 | thread
+                _read(visit, cell)
+            else:
+                _write(visit, cell, _stored_word(warp, op, lane, word) if _has(now, Trait.PLAIN_STORE) else 0)

@@ -26,6 +26,7 @@ class Trait(IntEnum):
     RELEASES = 4
     PLAIN_STORE = 8  # its values are in its operand rows
     OWN_BARRIER = 16  # the threads that it counts must all wait at this same instruction
+    ASYNC_COPY = 32
 
 
 class Sight(IntEnum):
@@ -38,6 +39,7 @@ class Sight(IntEnum):
     OUTSIDE_OWN_MASK = 6
     DIFFERENT_BARRIERS = 7
     SKIPPED_BARRIER = 8
+    UNFINISHED_COPY = 9
 
 
 @struct

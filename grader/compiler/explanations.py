@@ -4,11 +4,17 @@ import re
 from dataclasses import dataclass
 
 from grader.compiler.diagnostics import Diagnostic
+from grader.compiler.headers import header_declaring
 
 _UNKNOWN_NAME = r"is undefined|has no member|must be a class or namespace name|must be a namespace name"
 _WRITE_IT = "Write the kernel yourself. CUB's block and warp primitives and cooperative groups are available."
 _NEEDS = "`{name}` is not declared. Add #include "
 _NO_EXCEPTIONS = "Exceptions are not available. Print a message, then `return` or call `exit(1)`."
+# The second form is what a file gets under `using namespace std`.
+_MISSING_FROM_STD = re.compile(
+    r'namespace "std" has no member "(\w+)"'
+    r'|identifier "(queue|deque|priority_queue|unordered_(?:map|set)|bitset|o?stringstream)" is undefined'
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +55,15 @@ _RULES = (
         _NO_EXCEPTIONS,
     ),
     _Rule(
-        r'namespace "std" has no member "(?P<name>\w+)"',
+        r'identifier "(?P<name>__(?:shfl(?:_up|_down|_xor)?|ballot|any|all))" is undefined',
         "",
-        "`std::{name}` is not declared. Include its header; docs/cuda.md lists the part of the "
-        "standard library that is available.",
+        "`{name}` does not exist from Volta on. Use `{name}_sync`, with a mask of the lanes that take part "
+        "as its first argument: 0xffffffff for a whole warp.",
+    ),
+    _Rule(
+        r'identifier "_*(builtin_)?alloca" is undefined',
+        "",
+        "`alloca` is not available. Use a constant size, or `std::vector` or `malloc` in host code.",
     ),
     _Rule(
         r"must have a constant value",
@@ -92,4 +103,15 @@ def explain(diagnostic: Diagnostic, code: str) -> str | None:
         in_message = re.search(rule.message, diagnostic.message)
         if in_message and (in_code := re.search(rule.code, code[:500])):
             return rule.explanation.format(**in_message.groupdict(), **in_code.groupdict())
+    if missing := _MISSING_FROM_STD.search(diagnostic.message):
+        return _about_standard_name(missing[1] or missing[2])
     return None
+
+
+def _about_standard_name(name: str) -> str:
+    if header := header_declaring(name):
+        return f"`std::{name}` is not declared. Add #include <{header}>."
+    return (
+        f"`std::{name}` is not available, even with its header. Check its spelling, or see docs/cuda.md "
+        "for the part of the standard library that is."
+    )

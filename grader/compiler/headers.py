@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from pathlib import Path
 
 from grader.compiler.outline import Outline
 from grader.compiler.toolkit import OWN_HEADERS
@@ -9,9 +10,9 @@ from grader.compiler.toolkit import OWN_HEADERS
 # The prelude already holds whatever a submission can use from these. The rest, such as files and threads,
 # serves only a `main`, which is ignored.
 _COVERED = """
-    assert.h cassert cctype cerrno cfloat cinttypes climits cmath cstdarg cstdbool cstddef cstdint cstdio
-    cstdlib cstring ctime ctype.h errno.h float.h initializer_list inttypes.h limits limits.h malloc.h math.h
-    memory.h new stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h type_traits
+    alloca.h assert.h cassert cctype cerrno cfloat cinttypes climits cmath cstdarg cstdbool cstddef cstdint
+    cstdio cstdlib cstring ctime ctype.h errno.h float.h initializer_list inttypes.h limits limits.h malloc.h
+    math.h memory.h new stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h type_traits
     sys/time.h sys/types.h unistd.h getopt.h omp.h pthread.h
     atomic bitset complex deque exception filesystem fstream future list map mutex optional queue random
     set sstream stack stdexcept thread typeinfo unordered_map unordered_set
@@ -74,9 +75,20 @@ def stand_ins(outline: Outline) -> dict[str, str]:
 
 def standard_headers(outline: Outline) -> list[str]:
     """The headers of ours that the file includes. They go before it, out of the reach of its macros."""
-    ours = {path.name for path in (OWN_HEADERS / "std").iterdir() if path.is_file()}
+    ours = {path.name for path in _standard_files()}
     named = (each for name in outline.includes for each in _ALIASES.get(name, [name]))
     return sorted(ours.intersection(named))
+
+
+def header_declaring(name: str) -> str | None:
+    """The standard header of ours that has `std::name`. What a namespace holds is not indented there."""
+    declaration = re.compile(rf"^\w.*\b{name}(?:[(,;{{]| [{{=])", re.MULTILINE)
+    found = (path.name for path in _standard_files() if declaration.search(path.read_text("utf-8")))
+    return next(found, None)
+
+
+def _standard_files() -> list[Path]:
+    return sorted(path for path in (OWN_HEADERS / "std").iterdir() if path.is_file())
 
 
 def include_lines(names: list[str]) -> str:

@@ -7,7 +7,7 @@ from grader.engine.memory import Region
 from grader.engine.printf import render
 from grader.errors import Rejected
 from grader.host.process import Handler, Process, signed
-from grader.host.wording import allocated
+from grader.host.wording import allocated, amount
 from grader.report import Kind, Verdict
 
 
@@ -47,15 +47,34 @@ def realloc(process: Process, address: int, size: int) -> int:
     return moved
 
 
-def vprintf(process: Process, format_address: int, arguments: int) -> int:
+def _formatted(process: Process, format_address: int, arguments: int) -> bytes:
     try:
-        text = render(process.thread.memory, format_address, arguments)
+        return render(process.thread.memory, format_address, arguments)
     except Rejected as error:
         raise process.diagnostics.bad_pointer(
             "printf got a string that is not in host memory, or fewer values than its format asks for. "
             "Check each conversion against its value."
         ) from error
+
+
+def vprintf(process: Process, format_address: int, arguments: int) -> int:
+    text = _formatted(process, format_address, arguments)
     process.printout.write(text, process.diagnostics.line)
+    return len(text)
+
+
+def snprintf(process: Process, address: int, size: int, format_address: int, arguments: int) -> int:
+    text = _formatted(process, format_address, arguments)
+    process.charge_host_copy(len(text))
+    try:
+        if size:
+            process.thread.memory.write(address, text[: size - 1] + b"\0")
+    except Rejected as error:
+        message = (
+            f"The formatted text takes {amount(min(len(text) + 1, size))}, and its buffer is smaller or is "
+            "not in host memory. Use snprintf, with the size of the buffer."
+        )
+        raise process.diagnostics.reject(Verdict.MEMORY_ERROR, Kind.OUT_OF_BOUNDS, message) from error
     return len(text)
 
 
@@ -86,6 +105,7 @@ HANDLERS: dict[str, Handler] = {
     "free": free,
     "wb_realloc": realloc,
     "vprintf": vprintf,
+    "wb_snprintf": snprintf,
     "__assertfail": assert_fail,
     "wb_exit": exit_,
     "wb_abort": abort,

@@ -20,7 +20,35 @@ inline int fputs(const char* text, FILE*) { return printf("%s", text); }
 inline int putchar(int character) { return printf("%c", character), character; }
 inline void perror(const char* text) { puts(text); }
 
-extern "C" void* alloca(size_t size);
+// The values are packed as for vprintf: promoted, and each aligned to its size.
+template <class T> __forceinline__ void __warpboard_pack(char* packed, size_t& used, T value) {
+    std::conditional_t<std::is_floating_point_v<T>, double, decltype(+value)> promoted = value;
+    used = (used + sizeof promoted - 1) / sizeof promoted * sizeof promoted;
+    memcpy(packed + used, &promoted, sizeof promoted);
+    used += sizeof promoted;
+}
+template <class... Values>
+__forceinline__ int snprintf(char* text, size_t size, const char* format, Values... values) {
+    alignas(8) char packed[8 * sizeof...(values) + 1] = {};
+    size_t used = 0;
+    (__warpboard_pack(packed, used, values), ...);
+    return wb_snprintf(text, size, format, packed);
+}
+template <class... Values> __forceinline__ int sprintf(char* text, const char* format, Values... values) {
+    return snprintf(text, SIZE_MAX, format, values...);
+}
+
+// `solve` has no environment, so a setting that a file reads from there keeps its default.
+inline char* getenv(const char*) { return nullptr; }
+
+inline int atoi(const char* text) {
+    while (*text == ' ' || (*text >= '\t' && *text <= '\r')) text++;
+    bool negative = *text == '-';
+    unsigned value = 0;
+    if (negative || *text == '+') text++;
+    while (*text >= '0' && *text <= '9') value = 10 * value + (*text++ - '0');
+    return negative ? 0 - value : value;
+}
 
 inline void* calloc(size_t count, size_t size) {
     if (size != 0 && count > SIZE_MAX / size) return nullptr;
@@ -89,7 +117,7 @@ constexpr int __builtin_ctz(unsigned x) { return __builtin_popcount(~x & (x - 1)
 constexpr int __builtin_ffs(int x) { return x ? __builtin_ctz(x) + 1 : 0; }
 
 namespace std {
-using ::FILE, ::printf, ::fprintf, ::fflush, ::puts, ::fputs, ::putchar, ::perror;
-using ::malloc, ::calloc, ::realloc, ::free, ::exit, ::abort, ::clock, ::rand, ::srand;
+using ::FILE, ::printf, ::fprintf, ::snprintf, ::sprintf, ::fflush, ::puts, ::fputs, ::putchar, ::perror;
+using ::malloc, ::calloc, ::realloc, ::free, ::exit, ::abort, ::clock, ::rand, ::srand, ::getenv, ::atoi;
 using ::memcpy, ::memset, ::memmove, ::memcmp, ::strlen, ::strcmp, ::strncmp, ::strcpy;
 }

@@ -60,6 +60,7 @@ cudaError_t wb_cudaGetDeviceProperties(cudaDeviceProp* properties, size_t size, 
 
 // The C library, beyond NVRTC's own malloc, free, printf and assert
 void* wb_realloc(void* pointer, size_t size);
+int wb_snprintf(char* text, size_t size, const char* format, const void* arguments);
 [[noreturn]] void wb_exit(int status);
 [[noreturn]] void wb_abort();
 }

@@ -68,3 +68,29 @@ def test_host_and_kernel_print_in_order():
 )
 def test_the_ways_to_stop(code, phrase):
     assert_rejected(f"{code}; // here", "launch_error", "assertion", phrase)
+
+
+def test_formatting_into_a_buffer():
+    solved = solve("""
+        char whole[64], cut[6];
+        int a = sprintf(whole, "%c %.2f %d %zu %s", 'n', 0.5f, short(-n), sizeof cut, "end");
+        int b = std::snprintf(cut, sizeof cut, "%d items", n);
+        printf("%s|%s|%d %d %d", whole, cut, a, b, snprintf(nullptr, 0, "four"));
+    """)
+
+    assert solved.printed == "n 0.50 -8 6 end|8 ite|15 7 4"
+
+
+def test_formatting_past_the_end_of_a_buffer():
+    code = 'sprintf(new char[4], "%d items", n); // here'
+
+    assert_rejected(code, "memory_error", "out_of_bounds", "takes 8 bytes")
+
+
+def test_settings_from_the_environment_keep_their_defaults():
+    solved = solve("""
+        const char* setting = getenv("PATH");
+        printf("%d %d %d", setting ? atoi(setting) : 256, atoi(" -12x"), atoi("+7"));
+    """)
+
+    assert solved.printed == "256 -12 7"

@@ -1,0 +1,92 @@
+"""Finding `float sum;` followed by `sum += x` in the source.
+
+The simulator often cannot: once the loop is unrolled, the compiler folds the undefined value away,
+and no read of it is left. This check explains a failure or warns. It never changes a verdict.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.compiler.outline import Declaration, Outline
+from grader.report import Finding, Kind, Outcome, Severity, Verdict
+
+_LONGEST_EXPRESSION = 200  # characters
+_MARK = re.compile(r"[(){};]")
+_DECLARATION = re.compile(r"\s*+(?:(?:float|double|int|unsigned|long|size_t)\s++)++(?=[^({]*+$)")
+_DECLARATOR = re.compile(r"(\w++)(?:\[\w*+\])*+")
+_WORD = re.compile(r"(?<![\w.>])[A-Za-z_]\w*+")
+_ASSIGNMENT = re.compile(r"(?:\[[^\[\]]*+\])*+\s*+(?:(?P<update>[-+*/|&^]=|\+\+|--)|=(?!=))")
+
+
+@dataclass
+class _Unset:
+    declared: int
+    depth: int
+    updated: int = 0
+
+
+def with_unset_accumulator(outcome: Outcome, source: str) -> Outcome:
+    if any(each.kind is Kind.UNINITIALIZED and each.array is None for each in outcome.findings):
+        return outcome
+    outline = Outline(source)
+    found = next((each for function in outline.declarations for each in _unset(outline, function)), None)
+    if found is None:
+        return outcome
+    if outcome.verdict is Verdict.WRONG_ANSWER and not any(each.witness for each in outcome.findings):
+        findings = [found, *outcome.findings]
+    else:
+        findings = [*outcome.findings, found.model_copy(update={"severity": Severity.WARNING})]
+    return outcome.model_copy(update={"findings": findings})
+
+
+def _unset(outline: Outline, function: Declaration) -> Iterator[Finding]:
+    """Variables that are updated before anything else mentions them."""
+    waiting: dict[str, _Unset] = {}
+    updated: dict[str, _Unset] = {}
+    for start, text, depth in _statements(outline.statements, function):
+        # Until the loop that holds an update ends, another branch of it may yet set the variable first.
+        if updated and not text.lstrip().startswith("else"):
+            name, first = next(iter(updated.items()))
+            if depth <= first.depth:
+                yield _finding(outline, name, updated.pop(name))
+        for word in _WORD.finditer(text):
+            assignment = _ASSIGNMENT.match(text, word.end())
+            unset = waiting.pop(word[0], None)
+            if assignment and (unset or word[0] in updated):
+                if not assignment["update"] and word[0] not in _read_names(text[assignment.end() :][:_LONGEST_EXPRESSION]):
+                    updated.pop(word[0], None)
+                elif unset:
+                    updated[word[0]] = _Unset(unset.declared, unset.depth, start + word.start())
+        if declaration := _DECLARATION.match(text):
+            for declarator in text[declaration.end() :].split(","):
+                if bare := _DECLARATOR.fullmatch(declarator.strip()):
+                    waiting[bare[1]] = _Unset(start + declaration.end(), depth)
+
+
+def _read_names(expression: str) -> set[str]:
+    """Not those whose address it takes."""
+    return {word[0] for word in _WORD.finditer(expression) if expression[word.start() - 1] != "&"}
+
+
+def _statements(code: str, function: Declaration) -> Iterator[tuple[int, str, int]]:
+    """The text up to each brace or semicolon, with its offset and how many braces are open."""
+    start, depth, parentheses = function.start, 0, 0
+    for mark in _MARK.finditer(code, function.start, function.end):
+        parentheses += (mark[0] == "(") - (mark[0] == ")")
+        if mark[0] in "{};" and not parentheses:
+            yield start, code[start : mark.start()], depth
+            start, depth = mark.end(), depth + (mark[0] == "{") - (mark[0] == "}")
+
+
+def _finding(outline: Outline, name: str, unset: _Unset) -> Finding:
+    declared = outline.position(unset.declared)[0]
+    return Finding(
+        kind=Kind.UNINITIALIZED,
+        line=outline.position(unset.updated)[0],
+        other_line=declared,
+        message=(
+            f"`{name}` is updated here, but it was never given a starting value. "
+            f"Give it one where it is declared, on line {declared}."
+        ),
+    )

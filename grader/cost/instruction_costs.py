@@ -27,6 +27,11 @@ def is_atomic(instruction: Instruction) -> bool:
     return instruction.opcode in ("atom", "red")
 
 
+def is_integer_division(instruction: Instruction) -> bool:
+    """The compiler has already replaced those by a constant."""
+    return instruction.opcode in ("div", "rem") and not is_float(instruction)
+
+
 def is_constant_access(instruction: Instruction) -> bool:
     spaces = (modifier.partition("::")[0] for modifier in instruction.modifiers)
     return instruction.opcode in ("ld", "st") and any(space in ("param", "const") for space in spaces)
@@ -48,7 +53,7 @@ def slots(instruction: Instruction) -> float:
     opcode, modifiers = instruction.opcode, instruction.modifiers
     if opcode in ("mov", "cvta") or is_constant_access(instruction):
         return 0  # these become operands of other instructions
-    if opcode in ("div", "rem") and not is_float(instruction):
+    if is_integer_division(instruction):
         return 20
     if opcode == "div" or opcode in _SPECIAL_FUNCTIONS:
         return 4 if "approx" in modifiers else 10

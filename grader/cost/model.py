@@ -64,6 +64,7 @@ class KernelLoad(Model):
     grids: list[tuple[int, float]]  # blocks, and how many launches have that many
     threads_per_block: int
     blocks_per_sm: int
+    fused: bool = False  # whether its launches have become steps of one
 
     @property
     def warps_per_block(self) -> int:
@@ -113,7 +114,7 @@ def kernel_times(kernel: KernelLoad, multiprocessors: int, rates: Rates = RATES)
         total_us = launches * power ** (1 / _SHARPNESS) / _CYCLES_PER_US
         for part, each in cycles.items():
             times[part] += total_us * each**_SHARPNESS / power
-    times[Part.LAUNCHES] = kernel.launches * rates.launch_us
+    times[Part.LAUNCHES] = (1 if kernel.fused else kernel.launches) * rates.launch_us
     return times
 
 

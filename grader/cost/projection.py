@@ -47,6 +47,7 @@ class Projection:
     timed: Trial
     least: Least
     gpu: Device
+    assembled: dict[str, KernelResources]
     plan: Plan
     kernels: dict[str, KernelProjection]
     load: Load
@@ -82,7 +83,7 @@ def project(
         copied_sectors=sum(map(transferred_sectors, transfers)) * plan.repeats,
         read_backs=read_backs * plan.repeats,
     )
-    return Projection(counted, timed, least, gpu, plan, kernels, load)
+    return Projection(counted, timed, least, gpu, assembled, plan, kernels, load)
 
 
 class _Projector:
@@ -125,7 +126,7 @@ class _Projector:
         code, far, near = counts.code, counts.tallies[:, GLOBAL], counts.tallies[:, SHARED]
         executions, reads = counts.executions, far["access"] == Access.LOAD
         in_dram, spreads = np.ones(len(scale)), np.ones(len(scale))
-        for pc in np.flatnonzero(far["requests"]):
+        for pc in np.flatnonzero(far["requests"]).tolist():
             array, _ = counts.array(pc, GLOBAL)
             size = self._plan.sizes.get(array.name, array.size)
             in_dram[pc] = size > self._gpu.l2_bytes / 4

@@ -31,7 +31,7 @@ class AccessCost(Model):
     transactions: int
     ideal: int  # the fewest transactions that could move the same bytes
     contention: float | None = None  # of atomics: the mean number of a warp's lanes on its busiest address
-    busiest: int | None = None  # of global atomics: how many one address took in one launch
+    busiest: int | None = None  # of global atomics: the most turns that one sector took in a launch
     example: WarpRequest | None = None  # a typical request; left out for the least busy lines
 
 
@@ -92,7 +92,7 @@ class Step(Model):
     bytes: int = 0
     blocks: int = 0
     threads_per_block: int = 0
-    share: float = 0.0  # of the modelled time on the counted case
+    share: float = 0.0  # of the modelled time
 
 
 class Repeatability(Model):

@@ -44,6 +44,7 @@ class Kind(StrEnum):
     EXTRA_PASSES = "extra_passes"
     FEW_BYTES_IN_FLIGHT = "few_bytes_in_flight"
     ROUND_TRIPS = "round_trips"
+    SLOW_ARITHMETIC = "slow_arithmetic"
     NONDETERMINISTIC = "nondeterministic"
 
 

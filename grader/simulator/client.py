@@ -1,15 +1,20 @@
 """The simulator, as the rest of the grader sees it."""
 
 from threading import Event
+from typing import TypeVar
 
 from grader import limits
+from grader.cost.messages import Analyse, CountSequential
 from grader.engine.native.families import build_missing
 from grader.isolation import WarmParent
-from grader.report import OnProgress, Outcome, Progress
+from grader.report import Model, OnProgress, Outcome, Progress
 from grader.simulator.messages import Simulate
 
 # Each case has a deadline of its own. This one is for an oracle that hangs between them.
 _JOB_SECONDS = 10 * limits.SIMULATED_CASE_SECONDS
+_COUNTING_SECONDS = 15
+
+Reply = TypeVar("Reply", bound=Model)
 
 
 class SimulatorClient:
@@ -27,6 +32,9 @@ class SimulatorClient:
 
     def run(self, job: Simulate, on_progress: OnProgress) -> Outcome:
         return self._parent.run(job, Outcome, timeout=_JOB_SECONDS, on_event=on_progress)
+
+    def count(self, request: Analyse | CountSequential, reply: type[Reply]) -> Reply:
+        return self._parent.run(request, reply, timeout=_COUNTING_SECONDS)
 
     def close(self) -> None:
         self._closed.set()

@@ -1,8 +1,10 @@
 """The role of a simulator child."""
 
+from grader.cost.analysis import analyse, count_sequential
+from grader.cost.messages import Analyse, CountSequential
 from grader.engine.native.library import load
 from grader.isolation import Emit, Policy, python_installation
-from grader.report import Outcome
+from grader.report import Model
 from grader.simulator.grading import Grading
 from grader.simulator.messages import Simulate
 
@@ -15,5 +17,9 @@ def policy() -> Policy:
     return Policy(readable=python_installation())
 
 
-def handle(request: Simulate, emit: Emit) -> Outcome:
+def handle(request: Simulate | Analyse | CountSequential, emit: Emit) -> Model:
+    if isinstance(request, Analyse):
+        return analyse(request)
+    if isinstance(request, CountSequential):
+        return count_sequential(request)
     return Grading(request, emit).outcome()

@@ -1,0 +1,97 @@
+"""Counting an accepted submission. It runs the problem's code and the user's, so it belongs in a child."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from grader.checking import Case, Oracle, Trial
+from grader.cost.advice import advise
+from grader.cost.counted_run import CountedRun, Subject, count
+from grader.cost.messages import Analyse, Analysis, CountSequential, Figures
+from grader.cost.plan import plan
+from grader.cost.projection import project
+from grader.cost.repeatability import repeatability
+from grader.cost.summary import summarize
+from grader.device import SIMULATED, Device
+from grader.engine.executable import Executable
+from grader.errors import Rejected
+from grader.host import run_sequential
+from grader.ptx import PtxError, parse
+from grader.report import Finding, Kind, Severity
+
+MOST_HINTS = 3
+_SEED = 0  # the same code always gets the same counts
+_STEPS = 8_000_000
+
+
+def analyse(request: Analyse) -> Analysis:
+    try:
+        executable = Executable(parse(request.ptx))
+    except PtxError:
+        return Analysis()
+    shown = request.gpu.model_copy(update={"multiprocessors": SIMULATED.multiprocessors})
+    registers = {name: kernel.registers for name, kernel in request.assembled.items()}
+    subject, oracle = Subject(executable, request.entry, shown, registers), Oracle(request.problem)
+
+    pairs, projections = _pairs(oracle), []
+    for small, large in pairs:
+        if counted := _counted(subject, oracle, small, large, request.gpu):
+            timed = Trial(oracle, large, _SEED)
+            planned = plan(subject, counted, timed, request.gpu)
+            projections.append(project(counted, timed, planned, request.gpu, request.assembled))
+    if not projections:
+        return Analysis()
+
+    advice = advise(projections)[:MOST_HINTS]
+    hints = [each.hint for each in advice]
+    repeated = repeatability(subject, min((each.counted for each in projections), key=_steps))
+    if repeated and not repeated.identical and len(hints) < MOST_HINTS:
+        hints.append(
+            Finding(
+                kind=Kind.NONDETERMINISTIC,
+                severity=Severity.HINT,
+                line=repeated.line,
+                message=repeated.message,
+            )
+        )
+    complete = len(projections) == len(pairs) and oracle.defines("timed_cases")
+    return Analysis(
+        cost=summarize(advice[0].projection if advice else projections[-1], repeated),
+        hints=hints,
+        loads={each.timed.case.name: each.load for each in projections} if complete else {},
+    )
+
+
+def count_sequential(request: CountSequential) -> Figures:
+    """The instructions that sequential.c takes on each case that may be counted."""
+    oracle, executable = Oracle(request.problem), Executable(parse(request.sequential_ptx))
+    instructions = {}
+    for case in dict.fromkeys([*(small for small, _ in _pairs(oracle)), oracle.small_cases[-1]]):
+        values = Trial(oracle, case, _SEED).host_arrays() | case.scalars
+        arguments = [values[each.name] for each in oracle.signature.arguments]
+        with suppress(Rejected):
+            instructions[case.name] = float(run_sequential(executable, request.entry, arguments))
+    return Figures(by_case=instructions)
+
+
+def _pairs(oracle: Oracle) -> list[tuple[Case, Case]]:
+    return oracle.miniatures() or [(oracle.cases[-1], oracle.cases[-1])]
+
+
+def _counted(
+    subject: Subject, oracle: Oracle, miniature: Case, timed: Case, gpu: Device
+) -> CountedRun | None:
+    """The device shrinks with the case, so that a grid sized to it gives each warp as much to do.
+
+    Code that cannot run like that, or is too slow, is counted on a case and a device that it has passed.
+    """
+    shrunk = gpu.multiprocessors * oracle.size_in_bytes(miniature) // max(1, oracle.size_in_bytes(timed))
+    multiprocessors = min(max(1, shrunk), subject.device.multiprocessors)
+    on_less = replace(subject, device=subject.device.model_copy(update={"multiprocessors": multiprocessors}))
+    for each, case in ((on_less, miniature), (subject, oracle.small_cases[-1])):
+        with suppress(Rejected):
+            return count(each, Trial(oracle, case, _SEED), _STEPS)
+    return None
+
+
+def _steps(counted: CountedRun) -> int:
+    return counted.simulator.steps

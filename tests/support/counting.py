@@ -1,0 +1,26 @@
+"""Count a CUDA file in this process."""
+
+import numpy as np
+
+from grader.compiler.build import compile_source
+from grader.cost.analysis import analyse
+from grader.cost.counter import Counting
+from grader.cost.messages import Analyse
+from grader.cost.model import H100
+from tests.support.simulate import one_kernel, simulate
+
+
+def counted(body, launch="1, 32", before="", n=0, out=None):
+    """The counts of a kernel that gets `int* out` and `int n`, with `t` as its thread's index."""
+    counting = Counting()
+    out = np.zeros(1 << 14, np.int32) if out is None else out
+    simulate(one_kernel(body, launch, before), options={"observer": counting}, out=out, n=n)
+    (kernel,) = counting.kernels.values()
+    return kernel
+
+
+def analysed(problem, source):
+    compiled = compile_source(source, problem.signature, assemble=True)
+    return analyse(
+        Analyse(problem=problem, ptx=compiled.ptx, entry=compiled.entry, assembled=compiled.kernels, gpu=H100)
+    )

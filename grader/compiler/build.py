@@ -8,6 +8,7 @@ from grader.compiler.diagnostics import error_at, read_log
 from grader.compiler.entry import ENTRY, find_caller, unchecked_entry
 from grader.compiler.findings import Reporter, shortened
 from grader.compiler.harness import find_harness
+from grader.compiler.listing import ptx_listing
 from grader.compiler.markers import with_marks, without_clashes
 from grader.compiler.outline import Outline
 from grader.compiler.sides import side_errors
@@ -57,14 +58,14 @@ def build(request: CompileRequest, precompiled: Path | None = None) -> Compiled:
         raise Rejected(Verdict.COMPILE_ERROR, error_at((outline.last_line, None), message))
     if errors := side_errors(module, entry, outline):
         raise Rejected(Verdict.COMPILE_ERROR, *shortened(errors))
+    listing = ptx_listing(module) if request.listing else []
+    compiled = Compiled(ptx=ptx, entry=entry, findings=warnings, listing=listing)
     if request.assemble:
         assembly = assembler.assemble(module, front.target, outline)
-        return Compiled(
-            ptx=ptx, entry=entry, findings=warnings, cubin=assembly.cubin, kernels=assembly.kernels
-        )
+        return compiled.model_copy(update={"cubin": assembly.cubin, "kernels": assembly.kernels})
     if module.kernels:
         assembler.verify(module, front.target, outline)
-    return Compiled(ptx=ptx, entry=entry, findings=warnings)
+    return compiled
 
 
 def _translate(

@@ -51,13 +51,14 @@ class Compiler:
         arch: int = SIMULATED_ARCH,
         *,
         assemble: bool = False,
+        listing: bool = False,
         language: Language = "cuda",
         on_progress: OnProgress | None = None,
     ) -> Compiled:
         """Raises Rejected with the errors."""
         text = decode_source(source)
         request = CompileRequest(
-            source=text, signature=signature, arch=arch, assemble=assemble, language=language
+            source=text, signature=signature, arch=arch, assemble=assemble, listing=listing, language=language
         )
         self.start(on_progress)
         reply = self._run(Compile(request=request, may_ask=True))

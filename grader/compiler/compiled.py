@@ -5,6 +5,7 @@ from typing import Literal
 from grader.isolation.wire import Blob
 from grader.problem.signature import Signature
 from grader.report import Finding, Model
+from grader.report.listing import KernelListing
 
 SIMULATED_ARCH = 90
 
@@ -16,6 +17,7 @@ class CompileRequest(Model):
     signature: Signature | None = None  # without one, `solve` is optional and may take anything
     arch: int = SIMULATED_ARCH  # the compute capability, as in sm_90
     assemble: bool = False  # whether a GPU will run it
+    listing: bool = False  # whether someone will read it
     language: Language = "cuda"
 
 
@@ -37,3 +39,4 @@ class Compiled(Model):
     findings: list[Finding] = []  # warnings
     cubin: Blob = b""  # of the device image, linked and ready to load; only if `assemble` was asked for
     kernels: dict[str, KernelResources] = {}  # by PTX name; likewise
+    listing: list[KernelListing] = []  # PTX alone; only if it was asked for

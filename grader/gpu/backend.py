@@ -10,6 +10,7 @@ from grader.gpu.faults import fault, stray_write, unfinished
 from grader.gpu.guards import GuardedBuffers
 from grader.gpu.program import Program
 from grader.gpu.session import Session
+from grader.gpu.timeline import Event, Ran, ReadBack
 from grader.operations import Buffer, KernelResources, Launch, Operation
 from grader.printing import Printout
 from grader.report import Finding, Kind, Verdict
@@ -41,6 +42,7 @@ class GpuBackend:
         self.launches: list[Launch] = []
         self.stretches_us: list[float] = []
         self.read_backs: list[int] = []
+        self.events: list[Event] = []  # unless the style is TIMED
 
     @property
     def device(self) -> Device:
@@ -76,6 +78,8 @@ class GpuBackend:
     def read_back(self, address: int, size: int) -> bytes:
         self._run_pending()
         self.read_backs.append(size)
+        if self._style is not Style.TIMED:
+            self.events.append(ReadBack(size))
         return self._session.download(address, size)
 
     def resources(self, kernel: str) -> KernelResources:
@@ -113,6 +117,8 @@ class GpuBackend:
             raise unfinished(launches)
         self._spent_s += time_us / 1e6
         self.stretches_us.append(time_us)
+        if self._style is not Style.TIMED:
+            self.events.append(Ran(operations[0], time_us))
         self._printout.write(self._session.output.drain(), launches[-1].line if launches else None)
 
     def _time_us(self, operations: list[Operation]) -> float | None:

@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
@@ -132,7 +133,7 @@ class Gpu:
         largest = outcome.cases[statuses.index("unchecked") - 1]
         again = self._grade(job.model_copy(update={"only": largest.name}), on_progress)
         if again.verdict in (Verdict.ACCEPTED, Verdict.TIME_LIMIT):
-            return outcome.model_copy(update={"timing": again.timing})
+            return outcome.model_copy(update={"timing": again.timing, "roofline": again.roofline})
         return again
 
     def _grade(self, job: Grade, on_progress: OnProgress | None) -> Outcome:
@@ -161,10 +162,14 @@ class Gpu:
         with self._choosing:
             if known := references.get(problem):
                 return known
-            rungs, times = self.time_rungs(problem, compile_rung, on_progress, drop_slow=True)
+            rungs, times = self.time_rungs(problem, compile_rung, on_progress, hurry=True)
             best = fastest(problem, times.rungs)
             reference = Reference(
-                rung=rungs[best.name], times_us=best.times_us, tariff=times.tariff, kernels=times.kernels
+                rung=rungs[best.name],
+                times_us=best.times_us,
+                ladder=times.rungs,
+                tariff=times.tariff,
+                kernels=times.kernels,
             )
             references.put(problem, reference, lasting=not times.disturbed)
             return reference
@@ -175,9 +180,9 @@ class Gpu:
         compile_rung: CompileRung,
         on_progress: OnProgress | None = None,
         *,
-        drop_slow: bool,
+        hurry: bool,
     ) -> tuple[dict[str, CompiledRung], RungTimes]:
-        """The rungs that compile for this GPU, by name, and the time or the failure of every rung."""
+        """The rungs that compile for this GPU, by name, and each rung's time or failure, in order."""
         setup = self.setup
         compiled: dict[str, CompiledRung] = {}
         results: list[RungTime] = []
@@ -193,13 +198,28 @@ class Gpu:
             setup = setup.model_copy(update={"kernels": known.kernels})
         pending, disturbed = list(compiled.values()), False
         while True:  # a rung that hangs or faults ends its child, and the rest get another
-            job = TimeRungs(setup=setup, problem=problem, rungs=pending, drop_slow=drop_slow)
+            job = TimeRungs(setup=setup, problem=problem, rungs=pending, hurry=hurry)
             times = self._started.dispatcher.run(job, RungTimes, RANK_SECONDS, on_progress)
             results += times.rungs
             disturbed |= times.disturbed
             setup = setup.model_copy(update={"kernels": times.kernels})
             if not (pending := pending[max(len(times.rungs), 1) :]):
+                places = {rung.name: rung.number for rung in problem.ladder}
+                results.sort(key=lambda result: places[result.name])
                 return compiled, times.model_copy(update={"rungs": results, "disturbed": disturbed})
+
+    @contextmanager
+    def borrowed(
+        self, problem: Problem | None = None, on_progress: OnProgress | None = None
+    ) -> Iterator[Setup]:
+        """Keeps every job off the GPU while another program uses it, and gives what that needs to start."""
+        known = self._started.references.get(problem) if problem else None
+        kernels = self.setup.kernels | (known.kernels if known else {})
+        turn = self._started.dispatcher.turn(on_progress)
+        try:
+            yield self.setup.model_copy(update={"kernels": kernels})
+        finally:
+            turn.end()
 
     @property
     def setup(self) -> Setup:

@@ -18,6 +18,7 @@ from grader.gpu.guards import GuardedBuffers, as_array
 from grader.gpu.messages import SOLVE_STEP
 from grader.gpu.program import Program
 from grader.gpu.session import Session
+from grader.gpu.timeline import Event
 from grader.host import Run, run_solve
 from grader.isolation import Emit
 from grader.printing import Printout
@@ -31,6 +32,7 @@ class Result:
     warnings: list[Finding]
     stretches_us: list[float]
     read_backs: list[int]
+    events: list[Event]
 
     def time_us(self, tariff: Tariff) -> float:
         return tariff.charge(self.stretches_us, self.read_backs, self.usage.host_instructions)
@@ -95,7 +97,7 @@ class Contender:
             if style is not Style.WATCHED and is_unplaced_write(rejected):
                 self.run(trial, Style.WATCHED, check=False)  # raises it again, naming the launch
             raise
-        return Result(run.usage, run.warnings, backend.stretches_us, backend.read_backs)
+        return Result(run.usage, run.warnings, backend.stretches_us, backend.read_backs, backend.events)
 
     def _solve(self, trial: Trial, stage: Stage, style: Style, printout: Printout) -> tuple[Run, GpuBackend]:
         self._program.reset_variables()

@@ -15,7 +15,7 @@ from grader.report import OnProgress, Progress
 Reply = TypeVar("Reply", bound=BaseModel)
 
 SPARE_SECONDS = 60
-_ENVIRONMENT = {
+ENVIRONMENT = {
     "CUDA_CACHE_DISABLE": "1",
     # A job has one stream. With one hardware queue, a context is made and torn down in half the time.
     "CUDA_DEVICE_MAX_CONNECTIONS": "1",
@@ -31,7 +31,7 @@ class Dispatcher:
     """
 
     def __init__(self, role: str, uuid: str) -> None:
-        self._parent = WarmParent(role, _ENVIRONMENT)
+        self._parent = WarmParent(role, ENVIRONMENT)
         self._uuid = uuid
         self.setup: Setup | None = None  # for spares; until it is known there are none
 
@@ -41,8 +41,7 @@ class Dispatcher:
     def run(
         self, request: BaseModel, reply: type[Reply], timeout: float, on_progress: OnProgress | None
     ) -> Reply:
-        waiting = Progress(stage="check", message="Waiting for the GPU")
-        turn = Turn(self._uuid, lambda: on_progress(waiting) if on_progress else None)
+        turn = self.turn(on_progress)
         try:
             answer = self._parent.run(request, reply, timeout=timeout, on_event=on_progress)
             if isinstance(answer, Setup):
@@ -50,6 +49,10 @@ class Dispatcher:
             return answer
         finally:
             threading.Thread(target=self._hand_over, args=[turn], name="gpu-spare", daemon=True).start()
+
+    def turn(self, on_progress: OnProgress | None) -> Turn:
+        waiting = Progress(stage="check", message="Waiting for the GPU")
+        return Turn(self._uuid, lambda: on_progress(waiting) if on_progress else None)
 
     def close(self) -> None:
         self._parent.close()

@@ -12,8 +12,10 @@ from grader.gpu.backend import Style
 from grader.gpu.contender import Contender
 from grader.gpu.messages import Grade, Reference
 from grader.gpu.pace import Pace, stepping_stones
+from grader.gpu.ranking import workload
 from grader.gpu.session import Session
 from grader.gpu.stopping import take_turns
+from grader.gpu.timeline import Event, timeline
 from grader.isolation import Emit
 from grader.printing import Printout
 from grader.report import (
@@ -30,6 +32,8 @@ from grader.report import (
     Usage,
     Verdict,
 )
+from grader.report.timing import Roofline, Timeline
+from grader.roofline import roofline
 
 
 def run_seed(seed: int, runner: str, round_number: int) -> int:
@@ -55,7 +59,9 @@ class Grading:
         self._results: list[CaseResult] = []
         self._warnings: dict[tuple[Kind, int | None], Finding] = {}
         self._usage: Usage | None = None
+        self._events: list[Event] = []  # of the latest stepped run
         self._timed: list[TimedCase] = []
+        self._timeline: Timeline | None = None
         self._shares_lost: list[float] = []
 
     def outcome(self) -> Outcome:
@@ -104,7 +110,7 @@ class Grading:
             self._trial, Style.STEPPED, printout=self._printout, passed=self._passed
         )
         self._pace.record(self._oracle.size_in_bytes(self._trial.case), sum(result.stretches_us) / 1e6)
-        self._usage = result.usage
+        self._usage, self._events = result.usage, result.events
         for warning in result.warnings:
             self._warnings.setdefault((warning.kind, warning.line), warning)
 
@@ -131,6 +137,7 @@ class Grading:
         times, reference_times = take_turns([submission_us, reference_us])
         self._shares_lost.append(self._session.instruments.share_lost())
         self._timed.append(scoring.timed_case(case.name, case.sizes, times, reference_times))
+        self._timeline = timeline(case.name, self._events, reference.tariff)
 
     def _is_only_slow(self, case: Case, rejected: Rejected) -> bool:
         if rejected.verdict is not Verdict.TIME_LIMIT or case.tier is Tier.SMALL:
@@ -161,7 +168,19 @@ class Grading:
             complete=complete,
             disturbed=scoring.was_shared(self._shares_lost)
             or scoring.reference_was_slow(self._timed, reference.times_us),
+            timeline=self._timeline,
         )
+
+    def _roofline(self, timing: Timing) -> Roofline | None:
+        """The reference's times are this job's, so that its point agrees with the speed."""
+        reference, ceilings = self._job.reference, self._job.setup.ceilings
+        if reference is None or ceilings is None:
+            return None
+        rungs = {rung.name: rung.times_us for rung in reference.ladder}
+        rungs[timing.reference] = {case.name: case.reference_us for case in timing.cases}
+        times = {case.name: case.time_us for case in timing.cases}
+        workloads = [workload(self._oracle, case) for case in self._to_time if case.name in times]
+        return roofline(ceilings, workloads, rungs, times)
 
     def _ending(
         self,
@@ -179,4 +198,5 @@ class Grading:
             output=self._printout.text,
             usage=self._usage,
             timing=timing,
+            roofline=self._roofline(timing) if timing else None,
         )

@@ -61,3 +61,24 @@ extern "C" __global__ void inspect_guards(const unsigned char* array, u64 size, 
     long long offset = guard_offset(size, band);
     if (array[offset] != guard_byte(word, offset)) atomicMin(first, (u64)(array + offset));
 }
+
+// The memory roof. One thread for each 16 bytes is as fast as a copy gets, whatever the size.
+extern "C" __global__ void copy(const uint4* source, uint4* destination) {
+    u64 i = (u64)blockIdx.x * blockDim.x + threadIdx.x;
+    destination[i] = source[i];
+}
+
+// The compute roof: eight independent chains of fused multiply-adds, 64 links a round.
+extern "C" __global__ void multiply_add(float* sink, u64 rounds) {
+    float chains[8], factor = 1.0f - 1.0f / rounds;
+    for (int c = 0; c < 8; c++) chains[c] = threadIdx.x + c;
+#pragma unroll 1
+    for (int round = 0; round < (int)rounds; round++)
+#pragma unroll
+        for (int link = 0; link < 64; link++)
+#pragma unroll
+            for (int c = 0; c < 8; c++) chains[c] = fmaf(chains[c], factor, 0.5f);
+    float sum = 0;
+    for (int c = 0; c < 8; c++) sum += chains[c];
+    if (sum < 0) *sink = sum;  // keeps the chains alive
+}

@@ -1,6 +1,7 @@
 """The stopwatch, the L2 flush and the ear for other processes."""
 
 import ctypes
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -23,7 +24,7 @@ NOT_READY = 600
 THREADS = 256
 
 _SOURCE = Path(__file__).with_name("instruments.cu").read_text()
-_KERNELS = ("nothing", "flush_l2", "gate", "listen", "poison", "paint_guards", "inspect_guards")
+_KERNELS = re.findall(r"__global__ void (\w+)", _SOURCE)
 
 
 class Instruments:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.engine.native import library
 from grader.errors import JudgeError
+from grader.gpu.ceilings import measure_ceilings
 from grader.gpu.cuda import CUDA_ERRORS, cupy
 from grader.gpu.grading import Grading
 from grader.gpu.kernel_cache import KernelCache
@@ -29,6 +30,10 @@ _session: Session | None = None
 
 
 def warm(emit: Emit) -> None:
+    load()
+
+
+def load() -> None:
     library.load()
     for module in _IMPORTED_ON_FIRST_USE:
         importlib.import_module(module)
@@ -70,7 +75,9 @@ def handle(request: Request, emit: Emit) -> Model:
         match request:
             case SelfTest():
                 self_test(session)
-                return Setup(device=session.device, kernels=_cache.kernels)
+                return Setup(
+                    device=session.device, kernels=_cache.kernels, ceilings=measure_ceilings(session)
+                )
             case TimeRungs():
                 return Ranking(session, request, emit).times(_cache.kernels)
             case Grade():

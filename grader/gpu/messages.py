@@ -10,6 +10,8 @@ from grader.gpu.charging import Tariff
 from grader.isolation import Blob
 from grader.problem import Problem
 from grader.report import Mode, Model, Text
+from grader.report.timing import Ceilings
+from grader.roofline import Workload
 
 SOLVE_STEP = "solve"  # a child that runs out of time in this step has the submission to blame
 
@@ -21,6 +23,7 @@ class Setup(Model):
 
     device: Device
     kernels: Kernels = {}
+    ceilings: Ceilings | None = None  # the self-test measures them
 
 
 class CompiledRung(Model):
@@ -28,11 +31,18 @@ class CompiledRung(Model):
     compiled: Compiled
 
 
+class RungTime(Model):
+    name: str
+    times_us: dict[str, PositiveFloat] = {}  # by timed case
+    failure: Text | None = None  # why some cases are missing
+
+
 class Reference(Model):
     """A problem's fastest rung on one GPU, and all else that is worked out once for the two."""
 
     rung: CompiledRung
     times_us: dict[str, PositiveFloat]  # by timed case
+    ladder: list[RungTime] = []  # from the naive rung up
     tariff: Tariff
     kernels: Kernels
 
@@ -49,17 +59,12 @@ class TimeRungs(Model):
     setup: Setup
     problem: Problem
     rungs: list[CompiledRung]
-    drop_slow: bool  # whether to stop timing a rung that cannot be the fastest
-
-
-class RungTime(Model):
-    name: str
-    times_us: dict[str, PositiveFloat] = {}  # by timed case
-    failure: Text | None = None  # why some cases are missing
+    hurry: bool  # whether one run is enough for a rung that cannot be the fastest
 
 
 class RungTimes(Model):
     rungs: list[RungTime]  # it ends early at a rung that left the context unusable
+    workloads: list[Workload]
     tariff: Tariff
     kernels: Kernels
     disturbed: bool

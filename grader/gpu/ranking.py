@@ -19,6 +19,7 @@ from grader.gpu.stopping import take_turns
 from grader.isolation import Emit
 from grader.limits import MIB
 from grader.report import Progress
+from grader.roofline import Workload
 
 HOPELESS = 10  # times slower than another rung, in its warm-up on one case
 BULK_BYTES = 4 * MIB
@@ -38,6 +39,11 @@ def measure_tariff(session: Session) -> Tariff:
     round_trip_us = statistics.median(copy_us(4) for _ in range(201))
     bulk_us = statistics.median(copy_us(BULK_BYTES) for _ in range(9))
     return Tariff(round_trip_us=round_trip_us, byte_us=max(bulk_us - round_trip_us, 0) / BULK_BYTES)
+
+
+def workload(oracle: Oracle, case: Case) -> Workload:
+    cost = oracle.cost(case)
+    return Workload(name=case.name, sizes=case.sizes, bytes=int(cost.bytes), flops=int(cost.flops))
 
 
 class Ranking:
@@ -62,7 +68,11 @@ class Ranking:
             if not self._session.is_healthy():
                 break
         return RungTimes(
-            rungs=rungs, tariff=self._tariff, kernels=kernels, disturbed=scoring.was_shared(shares_lost)
+            rungs=rungs,
+            workloads=[workload(self._oracle, case) for case in self._cases],
+            tariff=self._tariff,
+            kernels=kernels,
+            disturbed=scoring.was_shared(shares_lost),
         )
 
     def _time(self, rung: CompiledRung) -> RungTime:
@@ -75,8 +85,9 @@ class Ranking:
             for case in self._cases:
                 warm_up_us = self._run_us(contender, case, -1)
                 best_us = self._best_us.get(case.name, warm_up_us)
-                if self._job.drop_slow and warm_up_us > HOPELESS * best_us:
-                    return RungTime(name=rung.name, times_us=times_us, failure="It is far from the fastest.")
+                if self._job.hurry and warm_up_us > HOPELESS * best_us:
+                    times_us[case.name] = warm_up_us
+                    continue
                 [times] = take_turns([partial(self._run_us, contender, case)])
                 times_us[case.name] = statistics.median(times)
                 self._best_us[case.name] = min(best_us, times_us[case.name])

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from grader.isolation import landlock, seccomp, syscalls
 from grader.isolation.kernel import Option, prctl
-from grader.isolation.policy import Policy, gpu_devices, gpu_readable
-from grader.isolation.privileges import drop_privileges
+from grader.isolation.policy import Policy, gpu_devices, gpu_readable, package_folder
+from grader.isolation.privileges import counter_capability, drop_privileges, pass_on
 
 _OPEN_FILES = 1024
 
@@ -63,14 +63,50 @@ def confine(policy: Policy, scratch: Path, parent: int) -> None:
     _limit_resources(policy)
     if syscalls.AUDIT_ARCHITECTURE is not None:
         drop_privileges(scratch, devices, under_landlock=available.landlock_abi > 0)
-    prctl(Option.SET_PDEATHSIG, signal.SIGKILL)  # only now: changing user clears it
-    if os.getppid() != parent:
-        os._exit(1)
-    prctl(Option.SET_NO_NEW_PRIVS, 1)
+    _tie_to(parent)
     if available.landlock_abi:
         landlock.restrict(_file_rules(policy, scratch, devices))
     if available.seccomp:
         seccomp.restrict(gpu=policy.gpu)
+
+
+def confine_program(policy: Policy, scratch: Path, parent: int) -> None:
+    """The same, for a process that is about to become another program.
+
+    One that uses the GPU is a profiler. It starts processes and talks to them, and may read the counters.
+    """
+    available = probe()
+    devices = gpu_devices() if policy.gpu else []
+    rules = _file_rules(policy, scratch, devices)
+    rules += [(path, landlock.READ | landlock.Access.EXECUTE) for path in policy.readable]
+    _limit_resources(policy)
+    if syscalls.AUDIT_ARCHITECTURE is not None:
+        keep = counter_capability() if policy.gpu else 0
+        pass_on(drop_privileges(scratch, devices, under_landlock=available.landlock_abi > 0, keep=keep))
+    _tie_to(parent)
+    if available.landlock_abi:
+        landlock.restrict(rules + (_profiler_rules(scratch) if policy.gpu else []))
+    if available.seccomp:
+        if policy.gpu:
+            seccomp.restrict_profiler()
+        else:
+            seccomp.restrict(gpu=False, may_exec=True)
+
+
+def _tie_to(parent: int) -> None:
+    prctl(Option.SET_PDEATHSIG, signal.SIGKILL)  # only after changing user, which clears it
+    if os.getppid() != parent:
+        os._exit(1)
+    prctl(Option.SET_NO_NEW_PRIVS, 1)
+
+
+def _profiler_rules(scratch: Path) -> list[tuple[Path, landlock.Access]]:
+    """Its processes do not exist yet, so no rule can name their own folders under /proc."""
+    return [
+        (scratch, landlock.Access.MAKE_FIFO | landlock.Access.MAKE_SOCK),
+        (Path("/proc"), landlock.WRITE),
+        (package_folder(), landlock.Access.READ_DIR),  # where Python looks for our package
+    ]
 
 
 def _limit_resources(policy: Policy) -> None:

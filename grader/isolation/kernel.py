@@ -18,6 +18,7 @@ class Option(IntEnum):
     SET_SECCOMP = 22
     SET_SECUREBITS = 28
     SET_NO_NEW_PRIVS = 38
+    CAP_AMBIENT = 47
 
 
 @functools.cache

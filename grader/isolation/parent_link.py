@@ -39,12 +39,12 @@ class ParentLink:
     def __init__(self, role: str, environment: Mapping[str, str]) -> None:
         self._role = role
         self._scratch: Path | None = None
-        variables = _clean_environment() | dict(environment)
+        variables = clean_environment() | dict(environment)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the process)
         self.control, far = socket.socketpair()
         with far:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, role, str(far.fileno()), *_import_path()],
+                [sys.executable, "-P", "-c", _BOOT, role, str(far.fileno()), *import_path()],
                 env=variables,
                 cwd="/",
                 stdin=subprocess.DEVNULL,
@@ -96,7 +96,7 @@ class ParentLink:
             raise JudgeError(f"The process for {self._role} did not start.\n{log}".strip()) from error
 
 
-def _clean_environment() -> dict[str, str]:
+def clean_environment() -> dict[str, str]:
     # After `pip install --user`, CuPy looks for NVRTC by asking `site`, which would follow our HOME.
     user_site = {"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {"PYTHONNOUSERSITE": "1"}
     return {
@@ -111,6 +111,6 @@ def _clean_environment() -> dict[str, str]:
     }
 
 
-def _import_path() -> list[str]:
+def import_path() -> list[str]:
     """The owner's, so that both import the same code, however it was installed."""
     return [*(str(Path(entry).absolute()) for entry in sys.path if entry), str(Path(__file__).parents[2])]

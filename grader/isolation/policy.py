@@ -32,6 +32,10 @@ def python_installation() -> list[Path]:
     return [*paths, _PACKAGE, *system_libraries()]
 
 
+def package_folder() -> Path:
+    return _PACKAGE.parent
+
+
 def system_libraries() -> list[Path]:
     """Where the dynamic loader finds what an extension module links to."""
     mapped = Path("/proc/self/maps").read_text(errors="surrogateescape").splitlines()

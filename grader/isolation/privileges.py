@@ -13,12 +13,14 @@ from grader.isolation.kernel import Option, prctl, syscall
 NOBODY = 65534
 
 _CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 1 << 1, 1 << 2
+_CAP_SYS_ADMIN, _CAP_PERFMON = 1 << 21, 1 << 38
+_AMBIENT_RAISE = 2
 _CAPABILITY_VERSION_3 = 0x20080522
 _SECBIT_NO_SETUID_FIXUP = 1 << 2
 
 
-def drop_privileges(scratch: Path, devices: Sequence[Path], *, under_landlock: bool) -> None:
-    """Root becomes nobody; everyone else loses whatever capabilities they had.
+def drop_privileges(scratch: Path, devices: Sequence[Path], *, under_landlock: bool, keep: int = 0) -> int:
+    """Root becomes nobody; everyone else loses their capabilities, but for `keep`. Returns those left.
 
     Root's Python often lies where nobody may look, such as under /root. So one capability is kept that
     passes over file modes, and Landlock, which no capability overrides, decides what can be opened.
@@ -30,8 +32,27 @@ def drop_privileges(scratch: Path, devices: Sequence[Path], *, under_landlock: b
         kept = held & _CAP_DAC_READ_SEARCH or (held & _CAP_DAC_OVERRIDE if under_landlock else 0)
         if not (kept and _become_nobody(scratch, devices)):
             kept = 0  # still user 0, which owns the files, but with no powers
-    header = struct.pack("Ii", _CAPABILITY_VERSION_3, 0)
-    syscall("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
+    _set_capabilities(kept | keep, inheritable=0)
+    return kept | keep
+
+
+def pass_on(capabilities: int) -> None:
+    """Let the next program have these, which this process holds, and which it would lose on the way."""
+    _set_capabilities(capabilities, inheritable=capabilities)
+    for number in range(capabilities.bit_length()):
+        if capabilities >> number & 1:
+            prctl(Option.CAP_AMBIENT, _AMBIENT_RAISE, number)
+
+
+def counter_capability() -> int:
+    """The least that this process holds of what opens a GPU's counters where the driver restricts them."""
+    held = _permitted()
+    return held & _CAP_PERFMON or held & _CAP_SYS_ADMIN
+
+
+def _set_capabilities(held: int, inheritable: int) -> None:
+    words = [each >> shift & 0xFFFFFFFF for shift in (0, 32) for each in (held, held, inheritable)]
+    syscall("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), struct.pack("6I", *words))
 
 
 def _permitted() -> int:

@@ -32,13 +32,17 @@ _ALLOWED_FOR_DRIVER = """
     mlock munlock memfd_create timerfd_create timerfd_settime sched_setaffinity
     bind listen accept accept4 shutdown getsockname getsockopt setsockopt sendmsg recvmsg
 """
+_ALLOWED_TO_START = "execve arch_prctl"
+# Ways round the ban on the network, out of its process group, and to other uses of its capability.
+_REFUSED_TO_PROFILER = "io_uring_setup setsid setpgid bpf perf_event_open unshare setns"
 
 _MODE_FILTER = 2
 _ALLOW, _FAIL, _KILL = 0x7FFF0000, 0x00050000, 0x80000000
-_LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_LOAD, _AND, _JUMP_IF_EQUAL, _JUMP_IF_SET, _RETURN = 0x20, 0x54, 0x15, 0x45, 0x06
 _NUMBER_OFFSET, _ARCHITECTURE_OFFSET, _ARGUMENTS_OFFSET = 0, 4, 16  # in struct seccomp_data
 
-_CLONE_THREAD = 0x10000
+_X32_CALL = 0x40000000  # the same calls under other numbers
+_CLONE_THREAD, _CLONE_NAMESPACES = 0x10000, 0x7E020000
 _SOCKET_TYPE_MASK = 0xF
 _F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 15, 0x8901, 0x8902
 
@@ -56,8 +60,24 @@ def check_available() -> None:
             raise
 
 
-def restrict(*, gpu: bool) -> None:
-    program = b"".join(_program(_rules(gpu)))
+def restrict(*, gpu: bool, may_exec: bool = False) -> None:
+    starting = {name: [_instruction(_RETURN, _ALLOW)] for name in _ALLOWED_TO_START.split() if may_exec}
+    _install(_rules(gpu) | starting, otherwise=_fail(errno.EPERM))
+
+
+def restrict_profiler() -> None:
+    """A profiler's calls change from release to release, so this names only those that it must not make."""
+    allow = _instruction(_RETURN, _ALLOW)
+    rules = {name: [_fail(errno.EPERM)] for name in _REFUSED_TO_PROFILER.split()} | {
+        "socket": [*_require(0, [socket.AF_UNIX]), allow],
+        "clone": [*_require(0, [0], mask=_CLONE_NAMESPACES), allow],
+        "clone3": [_fail(errno.ENOSYS)],
+    }
+    _install(rules, otherwise=allow)
+
+
+def _install(rules: dict[str, _Code], otherwise: bytes) -> None:
+    program = b"".join([*_program(rules), otherwise])
     buffer = ctypes.create_string_buffer(program)
     prctl(Option.SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)))
 
@@ -105,11 +125,13 @@ def _program(rules: dict[str, _Code]) -> _Code:
         _instruction(_JUMP_IF_EQUAL, syscalls.AUDIT_ARCHITECTURE or 0, then_skip=1),
         _instruction(_RETURN, _KILL),
         _instruction(_LOAD, _NUMBER_OFFSET),
+        _instruction(_JUMP_IF_SET, _X32_CALL, else_skip=1),
+        _fail(errno.EPERM),
     ]
     for name, rule in rules.items():
         if (number := syscalls.number(name)) is not None:
             code += [_instruction(_JUMP_IF_EQUAL, number, else_skip=len(rule)), *rule]
-    return [*code, _fail(errno.EPERM)]
+    return code
 
 
 def _require(argument: int, values: Iterable[int], mask: int = 0xFFFFFFFF) -> _Code:

@@ -44,7 +44,7 @@ class _Scope:
         return Symbol(name)
 
 
-class _LineTracker:
+class LineTracker:
     """Follows `.loc` through `inlined_at` to the innermost line of the user's file."""
 
     def __init__(self, user_file: int | None) -> None:
@@ -73,7 +73,7 @@ class _LineTracker:
 def parse_body(text: str, user_file: int | None) -> Body:
     body = Body()
     scope = _Scope(None, "")
-    lines = _LineTracker(user_file)
+    lines = LineTracker(user_file)
     label = ""
     # Operands are read last, because a branch may name a label further down its scope.
     pending: list[tuple[re.Match[str], _Scope, int | None, bool]] = []

@@ -61,6 +61,9 @@ class Bound(StrEnum):
     LATENCY = "latency-bound"  # far below both roofs
 
 
+Roof = Literal[Bound.MEMORY, Bound.COMPUTE]
+
+
 class RooflinePoint(Model):
     """The problem's least work over one solution's time, so wasted traffic lowers the point."""
 
@@ -79,7 +82,7 @@ class RooflineCase(Model):
     sizes: dict[str, int]
     bytes: NonNegativeInt  # the least that any solution moves
     flops: NonNegativeInt
-    roof: Literal[Bound.MEMORY, Bound.COMPUTE]  # the lower one at this intensity
+    roof: Roof  # the lower one at this intensity
     submission: RooflinePoint | None
     rungs: list[RooflinePoint]  # from the naive one up
 

@@ -1,0 +1,29 @@
+"""A file's PTX and SASS, side by side."""
+
+from grader.compiler.compiled import Compiled
+from grader.compiler.listing import MOST_LINES
+from grader.errors import JudgeError
+from grader.profiler import tools
+from grader.profiler.sass import disassemble, read_sass, without_padding
+from grader.report.listing import Listing, ListingLine
+
+
+def listing(compiled: Compiled, arch: int) -> Listing:
+    """The file must have been compiled with `assemble` and `listing`."""
+    if not compiled.listing:
+        return Listing(arch=arch, failure="The file has no kernel yet.")
+    sass: dict[str, list[ListingLine]] = {}
+    no_sass = None
+    if (nvdisasm := tools.find_nvdisasm()) is None:
+        no_sass = tools.NO_NVDISASM
+    else:
+        try:
+            sass = read_sass(disassemble(nvdisasm, compiled.cubin))
+        except JudgeError as error:
+            no_sass = str(error)
+    lengths = sum(len(each.ptx) for each in compiled.listing), sum(map(len, sass.values()))
+    kernels = [
+        each.model_copy(update={"sass": without_padding(sass.get(each.symbol, []))})
+        for each in compiled.listing
+    ]
+    return Listing(arch=arch, kernels=kernels, no_sass=no_sass, truncated=max(lengths) > MOST_LINES)

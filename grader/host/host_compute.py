@@ -67,12 +67,16 @@ class HostCompute:
         self._uploaded = _Coverage()
         self._wrote_an_argument = False
         self._kernel_took_over = False
+        self._read_its_results = False
+        self._overwrote_the_kernel = False  # the host filled an argument afterwards, without looking
+        self._many_partials = False
 
     def read_back(
         self, allocation: Allocation, address: int, data: bytes, line: int | None, instructions: int
     ) -> None:
         if self._elements < SMALLEST_JUDGED_ELEMENTS:
             return
+        self._read_its_results |= self._kernel_took_over
         if not (new := self._read.add(allocation, address, len(data))):
             return
         # Data that comes a page or an element at a time is worked on from its first piece.
@@ -90,7 +94,7 @@ class HostCompute:
         if len(data) >= _SAMPLE_BYTES:
             self._samples[allocation] = data[:_SAMPLE_BYTES]
         if self._has_data is None and (many_partials or len(self._read_whole) >= self._inputs):
-            self._has_data = _Moment(line, since)
+            self._has_data, self._many_partials = _Moment(line, since), many_partials
 
     def upload(
         self, allocation: Allocation, address: int, data: bytes, line: int | None, instructions: int
@@ -105,12 +109,17 @@ class HostCompute:
             self._uploaded.add(allocation, address, len(data))
             if allocation.origin is Origin.ARGUMENT:
                 self._wrote_an_argument |= 2 * self._uploaded.bytes[allocation] >= self._largest_bytes
+                self._overwrote_the_kernel |= (
+                    len(data) == allocation.buffer.size and not self._read_its_results
+                )
 
-    def launch(self, threads: int, handed: Iterable[Allocation], line: int | None, instructions: int) -> None:
-        self._launched = True
+    def launch(
+        self, threads: int, readable: Iterable[Allocation], line: int | None, instructions: int
+    ) -> None:
+        self._launched, self._overwrote_the_kernel = True, False
         if self._has_data is None:
             return
-        if threads > WARP_SIZE and not self._read_whole.isdisjoint(handed):
+        if threads > WARP_SIZE and not self._read_whole.isdisjoint(readable):
             self._kernel_took_over = True
         elif self._has_worked(instructions):
             self._sent = self._sent or _Moment(line, instructions)
@@ -123,14 +132,20 @@ class HostCompute:
             return None
         if self._launched and not self._has_worked(self._sent.instructions):
             return None
-        if self._kernel_took_over and not self._wrote_an_argument:
+        if self._kernel_took_over and not (self._wrote_an_argument or self._overwrote_the_kernel):
             return None
         labels = sorted({each.label for each in self._read_whole & self._read.bytes.keys()})
         kernels = "" if self._launched else ", without launching a kernel"
+        cure = (
+            f"Its {self._scratch_bytes_read:,} bytes of partial results are too many to finish there. "
+            "Combine them in a kernel, or launch fewer blocks and give each more of the input."
+            if self._many_partials
+            else "That is the sequential code again: do the work in a kernel. "
+            "Finishing a few partial results on the host is fine, such as one for each block."
+        )
         message = (
             f"`solve` copies {' and '.join(labels[:3])} to the host, works through the data there and sends "
-            f"the result back{kernels}. That is the sequential code again: do the work in a kernel. "
-            "Finishing a few partial results on the host is fine, such as one for each block."
+            f"the result back{kernels}. {cure}"
         )
         return Finding(
             kind=Kind.HOST_COMPUTE, line=self._has_data.line, other_line=self._sent.line, message=message

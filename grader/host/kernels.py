@@ -1,5 +1,6 @@
 """The module's kernels as the host sees them, and the launch shapes that each allows."""
 
+import re
 from dataclasses import dataclass, field
 from math import prod
 from typing import NamedTuple
@@ -18,12 +19,15 @@ from grader.operations import Backend, Dim3, KernelResources
 from grader.ptx import Function
 from grader.ptx.names import source_name
 
+_GLOBAL_READ = re.compile(r"\s(?:ldu?|atom|red|cp|wmma\.load)\.(?!param|local|const|shared\.)")
+
 
 @dataclass(eq=False)
 class Kernel:
     function: Function
     resources: KernelResources
     dynamic_shared_limit: int
+    reads_memory: bool  # it, or a function that it calls, may read global memory
     valid_blocks: set[tuple[Dim3, int]] = field(default_factory=set)  # with their dynamic shared memory
     spare_buffers: list[Region] = field(default_factory=list)
 
@@ -56,8 +60,13 @@ class Kernels:
                 )
             resources = self._backend.resources(function.name)
             limit = max(DEFAULT_SHARED_PER_BLOCK - resources.static_shared, 0)
-            self._by_address[address] = Kernel(function, resources, limit)
+            self._by_address[address] = Kernel(function, resources, limit, self._reads_memory(function))
         return self._by_address[address]
+
+    def _reads_memory(self, kernel: Function) -> bool:
+        module = self._process.module
+        names = module.reachable([kernel.name]) & module.functions.keys()
+        return any(_GLOBAL_READ.search(module.functions[name].code or "") for name in names)
 
     def open_launch(self, configuration: Configuration) -> int:
         """The address at which `<<<>>>` stores its arguments. Working them out may launch other kernels."""

@@ -38,10 +38,10 @@ class Traffic:
         self._note(operation)
         self._backend.issue(operation)
 
-    def launch(self, launch: Launch, handed: Sequence[Allocation]) -> None:
+    def launch(self, launch: Launch, readable: Sequence[Allocation]) -> None:
         self.launches += 1
         threads = prod(launch.grid) * prod(launch.block)
-        self.host_compute.launch(threads, handed, launch.line, self._process.instructions)
+        self.host_compute.launch(threads, readable, launch.line, self._process.instructions)
         self.issue(launch)
 
     def upload(self, allocation: Allocation, address: int, data: bytes) -> None:

@@ -63,7 +63,7 @@ def _launch(
 def _issue(runtime: Runtime, launch: Launch, configuration: Configuration) -> None:
     handed = _handed_memory(runtime, launch.parameters, configuration)
     runtime.migration.before_launch()
-    runtime.traffic.launch(launch, handed)
+    runtime.traffic.launch(launch, handed if configuration.kernel.reads_memory else [])
 
 
 def _handed_memory(runtime: Runtime, parameters: bytes, configuration: Configuration) -> list[Allocation]:

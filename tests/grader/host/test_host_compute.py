@@ -8,6 +8,7 @@ KERNELS = (
     + """
 __global__ void idle() {}
 __global__ void set(int* output, int value) { *output = value; }
+__global__ void ignore(const int* input, int* output, int value) { *output = value; }
 __global__ void copy(const int* from, int* to, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) to[i] = from[i];
@@ -39,6 +40,9 @@ ON_THE_HOST = {
     + SUM
     + SEND_SUM,
     "as a kernel's argument": FETCH + SUM + "set<<<1, 1>>>(output, sum);",
+    "as the argument of a kernel that ignores the input": FETCH
+    + SUM
+    + "ignore<<<GRID>>>(input, output, sum);",
     "an element at a time": """
         for (int i = 0; i < n; i++) {
             cudaMemcpy(host, input + i, sizeof(int), cudaMemcpyDeviceToHost); // here
@@ -81,6 +85,12 @@ ON_THE_DEVICE = {
     "a fixed number of partials, more than the elements": partials(65536),
     "a debugging copy": FETCH + 'for (int i = 0; i < 5; i++) printf("%d ", host[i]);\n' + KERNEL_SUM,
     "a check on the host beforehand": FETCH + SUM + KERNEL_SUM + 'printf("%d", sum);',
+    "a check on the host, then partials": FETCH + SUM + 'printf("%d", sum);\nsum = 0;' + partials(100),
+    "a check on the host, then the output cleared between kernels": FETCH
+    + SUM
+    + 'printf("%d", sum);\nsum = 0;\ncopy<<<GRID>>>(input, scratch, n);\n'
+    + SEND_SUM
+    + "partial_sums<<<GRID>>>(scratch, output, n, 1);",
     "a check on the host afterwards": KERNEL_SUM + FETCH + SUM + 'printf("%d", sum);',
     "input staged through the host": FETCH
     + SUM
@@ -103,10 +113,17 @@ def test_an_answer_worked_out_on_the_device(way):
     assert (solved.output[0], solved.run.warnings) == (N * (N - 1) // 2, [])
 
 
+def test_a_small_answer_sent_over_a_kernel_whose_results_are_never_read():
+    body = BUFFERS + FETCH + "copy<<<GRID>>>(input, scratch, n);\n" + SUM + SEND_SUM
+    assert_rejected(body, "wrong_answer", "host_compute", declarations=KERNELS, n=N, outputs=1)
+
+
 def test_small_cases_are_not_judged():
     assert solve(BUFFERS + FETCH + SUM + SEND_SUM, KERNELS, n=1000, outputs=1).output[0] == 499_500
 
 
 def test_partials_that_are_no_longer_few():
     body = BUFFERS + partials("1 << 21").replace("DeviceToHost);", "DeviceToHost); // here")
-    assert_rejected(body, "wrong_answer", "host_compute", declarations=KERNELS, n=N, outputs=1)
+    assert_rejected(
+        body, "wrong_answer", "host_compute", "8,388,608 bytes", declarations=KERNELS, n=N, outputs=1
+    )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from grader import Grader, gpu, isolation
+from grader import Grader, gpu, isolation, profiler
 from grader.compiler.toolkit import find_toolkit
 from grader.errors import JudgeError, ProblemError
 from grader.limits import GIB
@@ -77,6 +77,22 @@ def check_gpu(on_progress: OnProgress) -> list[Result]:
     return [Result("GPU", Health.OK, f"{device} checked and timed a kernel"), driver]
 
 
+def check_profiler(on_progress: OnProgress) -> list[Result]:
+    """Grading needs neither tool, so neither can fail the check-up."""
+    no_sass = profiler.why_no_sass()
+    sass = Result("SASS", Health.ABSENT if no_sass else Health.OK, no_sass or "nvdisasm is installed")
+    if reason := profiler.why_no_profile(has_gpu=isinstance(gpu.probe(), gpu.Usable)):
+        return [Result("profiler", Health.ABSENT, reason), sass]
+    try:
+        problem = load_problem("vector-add")
+    except ProblemError as error:
+        return [Result("profiler", Health.LIMITED, str(error)), sass]
+    with Grader("gpu") as grader:
+        failure = grader.profile(problem, problem.ladder[0].source, on_progress=on_progress).failure
+    health = Health.LIMITED if failure else Health.OK
+    return [Result("profiler", health, failure or "Nsight Compute profiled a kernel"), sass]
+
+
 def _self_test(backend: BackendName, mode: Mode, on_progress: OnProgress) -> str | None:
     """What went wrong in grading a kernel that is known to be right."""
     try:
@@ -90,4 +106,4 @@ def _self_test(backend: BackendName, mode: Mode, on_progress: OnProgress) -> str
     return " ".join([f"A correct kernel got {report.verdict}.", *(each.message for each in report.findings)])
 
 
-CHECKS = (check_compiler, check_simulator, check_confinement, check_gpu)
+CHECKS = (check_compiler, check_simulator, check_confinement, check_gpu, check_profiler)

@@ -9,7 +9,7 @@ _STYLES = {"ok": "bold green", "none": "dim", "warn": "bold yellow", "FAIL": "bo
 
 
 def doctor() -> None:
-    """Test the compiler, simulator, confinement, GPU and driver, and give the cure for each fault."""
+    """Test the compiler, simulator, confinement, GPU, driver and profiler, and give each fault's cure."""
     from app.cli.checkup import CHECKS, Health
 
     failed = False

@@ -10,12 +10,23 @@ from app.cli import options
 from app.cli.terminal import fail, showing_progress
 
 _MOST_READ = 64 << 20  # far past the limit on source, which the grader explains
+_LARGEST_SEED = 2**53 - 1  # exact wherever the report's JSON is read
 
 
 def grade(
     problem: Annotated[str, typer.Argument(help="A slug from `warpboard problems list`, or a folder.")],
     file: Annotated[Path, typer.Argument(help="The CUDA source.", readable=False)],
     backend: options.Backend = "auto",
+    seed: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=_LARGEST_SEED,
+            metavar="N",
+            help="Replay the inputs and schedules of an earlier report.",
+            show_default="a fresh one",
+        ),
+    ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the report as JSON, and nothing else.")
     ] = False,
@@ -40,7 +51,7 @@ def grade(
         fail(f"Cannot read {file}: {error.strerror}.", options.BAD_CALL)
 
     with Grader(backend) as grader, showing_progress() as show:
-        report = grader.grade(loaded, source, on_progress=show)
+        report = grader.grade(loaded, source, seed=seed, on_progress=show)
     if as_json:
         print(json.dumps(report.model_dump(mode="json"), indent=2))
     else:

@@ -1,6 +1,7 @@
 """`warpboard problems`."""
 
 import json
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,7 +51,9 @@ def new(
         new_problem(folder.expanduser())
     except ProblemError as error:
         fail(error, options.FAILED)
-    say(f"Wrote a working problem to {folder}. Edit it, then run `warpboard problems check {folder}`.")
+    # A bare name would mean the built-in problem, if there is one of that name.
+    path = shlex.quote(str(folder.expanduser().absolute()))
+    say(f"Wrote a working problem. Edit it, then run `warpboard problems check {path}`.")
 
 
 @commands.command()

@@ -3,10 +3,12 @@
 from rich.cells import cell_len
 
 from app.cli.terminal import Part, printable, say, say_columns, width
+from app.explain import figures
+from app.pictures import race
 from app.web import arrays, formats
 from grader.compiler.source import decode_source
 from grader.errors import Rejected
-from grader.report import Counterexample, Finding, Report, Severity, Timing, Verdict
+from grader.report import Cost, Counterexample, Finding, Report, Severity, Timing, Verdict
 
 _SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.HINT: "bold cyan"}
 _VERDICTS = {
@@ -15,6 +17,9 @@ _VERDICTS = {
     Verdict.JUDGE_ERROR: ("Judge error", "bold yellow"),
 }
 _QUOTED_CHARACTERS = 160
+_UNTIMED = "Nothing was timed, and the largest sizes were not checked: both take a GPU."
+_NOTE = ("note: ", "bold")
+_HOTTEST_LINES = 3
 _MORE = ("...", "dim")
 
 
@@ -30,6 +35,8 @@ def show_report(report: Report, name: str, source: bytes) -> None:
         _show_finding(finding, name, lines)
     if report.counterexample:
         _show_counterexample(report.counterexample)
+    if report.cost:
+        _show_cost(report.cost)
     if report.timing:
         _show_timing(report.timing)
     _show_verdict(report)
@@ -41,8 +48,12 @@ def _show_finding(finding: Finding, name: str, lines: list[str]) -> None:
     severity = (f"{finding.severity}: ", _SEVERITY_STYLES[finding.severity])
     say((f"{place}: ", "bold"), severity, finding.message)
     _quote(lines, finding.line, finding.column)
-    if finding.other_line != finding.line:
+    if finding.other_line not in (None, finding.line):
+        say((f"{name}:{finding.other_line}: ", "bold"), _NOTE, race.other_side(finding))
         _quote(lines, finding.other_line, None)
+    if witness := finding.witness:
+        replay = f" To replay it, add --seed {witness.seed}."
+        say((f"{place}: ", "bold"), _NOTE, race.describe_witness(finding, witness), replay)
     say()
 
 
@@ -101,6 +112,24 @@ def _columns_that_fit(table: arrays.Table) -> slice:
     return slice(start, stop)
 
 
+def _show_cost(cost: Cost) -> None:
+    say(("Cost", "bold"), f", counted with {cost.case}. Occupancy and grids are for {cost.gpu}.")
+    titles = ("kernel", "registers", "spills", "shared", "occupancy", "fills the GPU")
+    rows: list[list[Part]] = [[(title, "dim") for title in titles]]
+    for kernel in cost.kernels:
+        sizes = (formats.scaled(size, "B") for size in (kernel.spill_bytes, kernel.shared_bytes))
+        fit = figures.occupancy(kernel.occupancy), figures.fill(kernel.timed)
+        rows.append([kernel.name, str(kernel.registers), *sizes, *fit])
+    say_columns(rows, indent="  ")
+    hottest = figures.hottest(cost)[:_HOTTEST_LINES]
+    shares = ", ".join(f"{line.line} ({formats.percent(line.heat)})" for line in hottest)
+    totals = {"Hottest lines": f"{shares} of the estimated time"} if hottest else {}
+    say_columns(
+        [[(label, "dim"), text] for label, text in (totals | figures.totals(cost)).items()], indent="  "
+    )
+    say()
+
+
 def _show_timing(timing: Timing) -> None:
     rows: list[list[Part]] = [
         [(title, "dim") for title in ("sizes", "yours", "spread", "reference", "speed")]
@@ -131,4 +160,9 @@ def _show_verdict(report: Report) -> None:
         if timing.disturbed:
             say("Another process used the GPU during the timing. Grade it again when the GPU is idle.")
     elif report.verdict is Verdict.ACCEPTED:
-        say("Nothing was timed: that takes a GPU." if report.backend == "sim" else "Nothing was timed.")
+        say(_UNTIMED if report.backend == "sim" else "Nothing was timed.")
+    if bottleneck := figures.bottleneck(report):
+        source = ". " if bottleneck.is_measured else ", by the counters. "
+        say((bottleneck.bound.capitalize(), "bold"), source, bottleneck.reason)
+    if report.cost and report.cost.estimate:
+        say(report.cost.estimate.message)

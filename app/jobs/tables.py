@@ -6,7 +6,7 @@ from sqlalchemy import JSON, Column, ForeignKeyConstraint, Index
 from sqlmodel import Field, SQLModel
 
 from app.storage.columns import now, stored_as_text
-from grader.report import Mode, Verdict
+from grader.report import Mode, Report, Verdict
 
 
 class Status(StrEnum):
@@ -49,3 +49,6 @@ class Submission(SQLModel, table=True):
     # The large values come last, so that SQLite reads the others without paging through them.
     source: str
     report: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON(none_as_null=True)))
+
+    def parsed_report(self) -> Report | None:
+        return None if self.report is None else Report.model_validate(self.report)

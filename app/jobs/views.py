@@ -3,27 +3,28 @@
 from pydantic import BaseModel
 from sqlmodel import Session
 
+from app.explain.marks import Heat, Mark, heat, marks
 from app.jobs import queue
 from app.jobs.tables import Submission
+from app.profiles.permission import why_not
 from app.web.site import Site
 from app.web.templates import render
-from grader.report import Finding, Report
 
 
 class SubmissionView(BaseModel):
     id: int
     done: bool
     source: str
-    findings: list[Finding]
+    findings: list[Mark]
+    heat: list[Heat]
     html: str
 
 
 def view(site: Site, db: Session, submission: Submission) -> SubmissionView:
-    if submission.report is None:
-        findings, html = [], progress_html(site, db, submission)
+    report = submission.parsed_report()
+    if report is None:
+        html = progress_html(site, db, submission)
     else:
-        report = Report.model_validate(submission.report)
-        findings = report.findings
         html = render(
             "jobs/report.html",
             submission=submission,
@@ -31,9 +32,16 @@ def view(site: Site, db: Session, submission: Submission) -> SubmissionView:
             worker=site.worker,
             lines=submission.source.split("\n"),
             outdated=not site.library.is_current(submission.problem_slug, submission.problem_hash),
+            why_no_profile=why_not(site.worker, submission),
         )
-    done = submission.report is not None
-    return SubmissionView(id=submission.id, done=done, source=submission.source, findings=findings, html=html)
+    return SubmissionView(
+        id=submission.id,
+        done=report is not None,
+        source=submission.source,
+        findings=marks(report) if report else [],
+        heat=heat(report) if report else [],
+        html=html,
+    )
 
 
 def progress_html(site: Site, db: Session, submission: Submission) -> str:

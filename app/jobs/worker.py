@@ -1,4 +1,7 @@
-"""The embedded worker: one thread that warms the grader up, then grades the queue in order."""
+"""The embedded worker: one thread that warms the grader up, then grades the queue in order.
+
+It takes up a profile only when no submission is waiting.
+"""
 
 import logging
 import threading
@@ -15,9 +18,12 @@ from app.jobs.permission import UNCONFINED, may_submit
 from app.jobs.progress import ProgressBoard
 from app.jobs.tables import Submission
 from app.practice.library import Library
+from app.profiles import queue as profiles
 from app.storage.database import Database
 from grader import Grader
+from grader.problem import Problem
 from grader.report import Finding, Kind, Progress, Report, Verdict
+from grader.report.profile import Profile
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +68,8 @@ class Worker:
                 return
             if claimed := self._persistently(queue.claim):
                 self._process(claimed)
+            elif wanted := self._persistently(profiles.next_waiting):
+                self._process_profile(wanted)
             elif not self.stopping:
                 self._work.wait()
 
@@ -86,11 +94,9 @@ class Worker:
 
     def _grade(self, submission: Submission) -> Report:
         try:
-            with self._database.session() as db:
-                # Checked again here, because confinement can be lost over a restart.
-                if not may_submit(db.get_one(User, submission.user_id), self.grader.status.confined):
-                    return self._judge_error(submission, UNCONFINED)
-                problem = self._library.version(db, submission.problem_slug, submission.problem_hash)
+            problem = self._problem_to_run(submission)
+            if problem is None:
+                return self._judge_error(submission, UNCONFINED)
             on_progress = partial(self.board.post, submission.id)
             return self.grader.grade(
                 problem, submission.source, mode=submission.mode, on_progress=on_progress
@@ -101,6 +107,26 @@ class Worker:
             return self._judge_error(
                 submission, "Grading failed on our side. The server's log has the cause."
             )
+
+    def _process_profile(self, submission: Submission) -> None:
+        profile = self._profile(submission)
+        if not self.stopping:
+            self._persistently(lambda db: profiles.settle(db, submission, profile))
+
+    def _profile(self, submission: Submission) -> Profile:
+        try:
+            problem = self._problem_to_run(submission)
+            return self.grader.profile(problem, submission.source) if problem else Profile(failure=UNCONFINED)
+        except Exception:
+            log.exception("Could not profile submission %d", submission.id)
+            return Profile(failure="Profiling failed on our side. The server's log has the cause.")
+
+    def _problem_to_run(self, submission: Submission) -> Problem | None:
+        """None if its user may not run code. That is checked again, since a restart can lose confinement."""
+        with self._database.session() as db:
+            if not may_submit(db.get_one(User, submission.user_id), self.grader.status.confined):
+                return None
+            return self._library.version(db, submission.problem_slug, submission.problem_hash)
 
     def _persistently(self, step: Callable[[Session], Submission | None]) -> Submission | None:
         """Wait out a full disk or a locked database, so as to lose neither a verdict nor the thread."""

@@ -25,7 +25,7 @@ def listen(host: str, port: int) -> socket.socket:
             family, kind, protocol, socket.create_server(address[:2], family=family).detach()
         )
     except (OSError, UnicodeError) as error:
-        code = getattr(error, "errno", None)
+        code = getattr(error, "errno", None) or 0
         reason = os.strerror(code) if code in errno.errorcode else "no such host"
         cure = _CURES.get(code, "Give --host an address of this machine, such as 127.0.0.1.")
         raise SetupError(f"Cannot listen on {host}, port {port}: {reason}. {cure}") from error

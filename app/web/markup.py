@@ -38,7 +38,8 @@ _CLEANER = nh3.Cleaner(
 
 @lru_cache(maxsize=256)
 def highlight(code: str) -> Markup:
-    return Markup(pygments.highlight(code, CudaLexer(), HtmlFormatter(nowrap=True)).rstrip("\n"))
+    lexer = CudaLexer()  # type: ignore[no-untyped-call]
+    return Markup(pygments.highlight(code, lexer, HtmlFormatter(nowrap=True)).rstrip("\n"))
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,8 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from app.explain import figures
+from app.pictures import error_map, lanes, race, roofline, timeline
 from app.web import arrays, formats, markup
 from app.web.assets import asset_url
 
@@ -21,10 +23,19 @@ _environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_environment.globals.update(asset_url=asset_url, array_tables=arrays.tables)
+_environment.globals.update(asset_url=asset_url, array_tables=arrays.tables, figures=figures)
+_environment.globals["pictures"] = {
+    "error_map": error_map,
+    "lanes": lanes,
+    "race": race,
+    "roofline": roofline,
+    "timeline": timeline,
+}
 _environment.filters.update(
     counted=formats.count,
     duration=formats.duration,
+    percent=formats.percent,
+    ratio=formats.ratio,
     sizes=formats.sizes,
     speed=formats.speed,
     highlight=markup.highlight,

@@ -36,6 +36,10 @@ SLOW = RIGHT.replace(
 )
 
 
+def words(html):
+    return " ".join(re.sub("<[^>]*>", " ", html).split())
+
+
 class Website:
     """Nothing is graded outside `working`, so a test can look at what is queued."""
 

@@ -16,6 +16,7 @@ import {
 import { meta } from "../dom";
 import { cuda } from "./cuda";
 import { type Finding, findings, markFindings, span } from "./findings";
+import { type Heat, heatGutter, markHeat } from "./heat";
 import { lineMapper } from "./lines";
 
 /** Left to itself, Chromium types over a selection with an inline style, which our policy forbids. */
@@ -29,21 +30,32 @@ const typeOverSelection = EditorView.domEventHandlers({
   },
 });
 
+interface Listeners {
+  onChange(text: string): void;
+  /** The cursor was moved, by anything but typing. */
+  onCursor(): void;
+  onHeatClick(): void;
+}
+
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(parent: HTMLElement, text: string, onChange: (text: string) => void) {
+  constructor(parent: HTMLElement, text: string, { onChange, onCursor, onHeatClick }: Listeners) {
     this.view = new EditorView({
       parent,
       doc: text,
       extensions: [
         EditorView.cspNonce.of(meta("style-nonce")),
         EditorView.contentAttributes.of({ "aria-label": "solution.cu. To leave the editor, press Escape, then Tab." }),
-        EditorView.updateListener.of((update) => update.docChanged && onChange(this.text)),
+        EditorView.updateListener.of(({ docChanged, selectionSet }) => {
+          if (docChanged) onChange(this.text);
+          else if (selectionSet) onCursor();
+        }),
         EditorState.allowMultipleSelections.of(true),
         indentUnit.of("    "),
         findings,
         lineNumbers(),
+        heatGutter(onHeatClick),
         history(),
         drawSelection(),
         highlightActiveLine(),
@@ -79,8 +91,19 @@ export class Editor {
     });
   }
 
-  mark(graded: string, list: Finding[]): void {
+  mark(graded: string, list: Finding[], heat: Heat[]): void {
     markFindings(this.view, graded, list);
+    markHeat(this.view, graded, heat);
+  }
+
+  /** The line of the graded source that the cursor is on, or null if that line is new. */
+  cursorLine(graded: string): number | null {
+    const { doc, selection } = this.view.state;
+    return lineMapper(this.text, graded)(doc.lineAt(selection.main.head).number);
+  }
+
+  focus(): void {
+    this.view.focus();
   }
 
   /** Puts the cursor on a line of the graded source. Returns false if that line is no longer there. */
@@ -89,7 +112,6 @@ export class Editor {
     if (number === null) return false;
     const { from } = span(this.view.state, this.view.state.doc.line(number), column);
     this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
-    this.view.focus();
     return true;
   }
 }

@@ -6,7 +6,7 @@ import { lineMapper } from "./lines";
 
 export interface Finding {
   severity: "error" | "warning" | "hint";
-  line: number | null;
+  line: number;
   column: number | null;
   message: string;
 }
@@ -22,13 +22,14 @@ export function markFindings(view: EditorView, graded: string, findings: Finding
   const { state } = view;
   const follow = lineMapper(graded, state.doc.toString());
   const diagnostics = findings.flatMap(({ line, column, severity, message }): Diagnostic[] => {
-    const number = line && follow(line);
+    const number = follow(line);
     return number ? [{ ...span(state, state.doc.line(number), column), severity, message }] : [];
   });
   view.dispatch(setDiagnostics(state, diagnostics));
 }
 
 const SEVERITIES = ["error", "warning", "hint"];
+const ROOM_BESIDE = 56; // a longer line has its message below it
 
 function messages(state: EditorState) {
   const worst = new Map<number, Diagnostic>();
@@ -41,8 +42,8 @@ function messages(state: EditorState) {
   });
   const lines = [...worst].map(([start, { severity, message }]) =>
     Decoration.line({
-      class: `has-finding tone-${severity}`,
-      attributes: { "data-finding": message.split("\n")[0].replaceAll("`", "") },
+      class: `has-finding tone-${severity}${state.doc.lineAt(start).length > ROOM_BESIDE ? " finding-below" : ""}`,
+      attributes: { "data-finding": `${severity}: ${message.split("\n")[0].replaceAll("`", "")}` },
     }).range(start),
   );
   return Decoration.set(lines, true);

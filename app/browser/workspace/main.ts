@@ -1,11 +1,12 @@
-// The workspace page: wires the editor, the draft, the results pane and the history together.
+// The workspace page: wires the editor, the draft, the results pane and the tabs together.
 import { element, onClick } from "../dom";
 import { Editor } from "../editor/editor";
 import { request } from "../server";
 import { Draft } from "./draft";
+import { Explanations } from "./explanations";
 import { History } from "./history";
 import { Results, type Submission } from "./results";
-import { enableTabs } from "./tabs";
+import { enableTab, openTab } from "./tabs";
 import { hideToast, toast, toastFailure } from "./toast";
 
 interface Setup {
@@ -18,17 +19,24 @@ interface Setup {
 const setup: Setup = JSON.parse(element("setup").textContent!);
 const draft = new Draft(`warpboard:draft:${setup.user}:${setup.problem}`);
 let adopting = false;
-const editor = new Editor(element("editor"), draft.load() ?? setup.latest?.source ?? setup.starter, (text) => {
-  if (!adopting) draft.save(text);
+const editor = new Editor(element("editor"), draft.load() ?? setup.latest?.source ?? setup.starter, {
+  onChange: (text) => adopting || draft.save(text),
+  onCursor() {
+    const line = results.shown && editor.cursorLine(results.shown.source);
+    if (line) explanations.choose(line);
+  },
+  onHeatClick: () => openTab("lines"),
 });
+const explanations = new Explanations();
 const history = new History(setup.problem);
 const results = new Results((submission) => {
   markFindings();
   history.show(submission.id, submission.done);
+  explanations.show(submission);
 });
 
 function markFindings(): void {
-  if (results.shown) editor.mark(results.shown.source, results.shown.findings);
+  if (results.shown) editor.mark(results.shown.source, results.shown.findings, results.shown.heat);
 }
 
 function setText(text: string): void {
@@ -45,6 +53,12 @@ function replaceText(text: string, message: string): void {
 function loadShownCode(): void {
   const { id, source } = results.shown!;
   replaceText(source, `The editor now holds the code of #${id}.`);
+}
+
+function jump(line: number, column: number | null): boolean {
+  const found = editor.jump(results.shown!.source, line, column);
+  if (!found) toast(`Line ${line} has changed since it was graded.`, { label: "Load that code", run: loadShownCode });
+  return found;
 }
 
 let sending = false;
@@ -77,9 +91,11 @@ onClick("#reset", () => replaceText(setup.starter, "The editor is back to the st
 onClick("[data-load]", loadShownCode);
 onClick("[data-open]", (row) => results.open(Number(row.dataset.open)).catch(toastFailure));
 onClick("[data-line]", ({ dataset: { line, column } }) => {
-  if (!editor.jump(results.shown!.source, Number(line), Number(column) || null)) {
-    toast(`Line ${line} has changed since it was graded.`, { label: "Load that code", run: loadShownCode });
-  }
+  if (jump(Number(line), Number(column) || null)) editor.focus();
+});
+onClick("[data-choose]", ({ dataset }) => {
+  jump(Number(dataset.choose), null);
+  explanations.choose(Number(dataset.choose));
 });
 
 addEventListener(
@@ -97,5 +113,5 @@ addEventListener(
 if (/Mac|iPad/.test(navigator.platform)) {
   for (const key of document.querySelectorAll("kbd")) key.textContent = key.textContent!.replace("Ctrl", "⌘");
 }
-document.querySelectorAll<HTMLElement>("[role=tablist]").forEach(enableTabs);
+document.querySelectorAll<HTMLElement>("[role=tab]").forEach(enableTab);
 if (setup.latest) results.open(setup.latest.id, setup.latest).catch(toastFailure);

@@ -1,5 +1,6 @@
 import { element, fill, sleep } from "../dom";
 import type { Finding } from "../editor/findings";
+import type { Heat } from "../editor/heat";
 import { request, RequestFailed } from "../server";
 
 export interface Submission {
@@ -7,6 +8,7 @@ export interface Submission {
   done: boolean;
   source: string;
   findings: Finding[];
+  heat: Heat[];
   html: string;
 }
 

@@ -1,23 +1,28 @@
 import { element } from "../dom";
 
-/** Makes an ARIA tab list work by pointer and by arrow keys. */
-export function enableTabs(list: HTMLElement): void {
-  const tabs = [...list.querySelectorAll<HTMLElement>("[role=tab]")];
+function siblings(tab: HTMLElement): HTMLElement[] {
+  return [...tab.parentElement!.querySelectorAll<HTMLElement>("[role=tab]")];
+}
 
-  function select(chosen: HTMLElement): void {
-    for (const tab of tabs) {
-      tab.setAttribute("aria-selected", String(tab === chosen));
-      tab.tabIndex = tab === chosen ? 0 : -1;
-      element(tab.getAttribute("aria-controls")!).hidden = tab !== chosen;
-    }
-    chosen.focus();
+/** Shows the panel with this id, and says so with a `tabopen` event. */
+export function openTab(panel: string): void {
+  const chosen = element(`${panel}-tab`);
+  for (const tab of siblings(chosen)) {
+    tab.setAttribute("aria-selected", String(tab === chosen));
+    tab.tabIndex = tab === chosen ? 0 : -1;
+    element(tab.getAttribute("aria-controls")!).hidden = tab !== chosen;
   }
+  chosen.focus();
+  document.dispatchEvent(new Event("tabopen"));
+}
 
-  tabs.forEach((tab, index) => {
-    tab.addEventListener("click", () => select(tab));
-    tab.addEventListener("keydown", ({ key }) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      if (step) select(tabs.at((index + step) % tabs.length)!);
-    });
+/** Makes an ARIA tab work by pointer and by arrow keys. */
+export function enableTab(tab: HTMLElement): void {
+  const open = (other: HTMLElement) => openTab(other.getAttribute("aria-controls")!);
+  tab.addEventListener("click", () => open(tab));
+  tab.addEventListener("keydown", ({ key }) => {
+    const tabs = siblings(tab);
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step) open(tabs.at((tabs.indexOf(tab) + step) % tabs.length)!);
   });
 }

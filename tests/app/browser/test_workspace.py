@@ -6,40 +6,13 @@ import threading
 from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.browser import expect_code, heading, write
 from tests.support.server import Server
 from tests.support.website import MISSPELT, RIGHT, SKIPS_THE_LAST, SLOW
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def chromium(chromium_path):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path)
-
-
-@pytest.fixture
-def page(chromium):
-    """Fails the test on any console error, and on any request that leaves loopback."""
-    faults = []
-    with chromium.new_context(viewport={"width": 1366, "height": 768}) as context:
-        page = context.new_page()
-        page.may_lose_the_server = False
-
-        def on_console(message):
-            if message.type == "error" and not (page.may_lose_the_server and "net::ERR_" in message.text):
-                faults.append(message.text)
-
-        context.on("console", on_console)
-        context.on("weberror", lambda event: faults.append(event.error))
-        context.on(
-            "request", lambda sent: sent.url.startswith("http://127.0.0.1:") or faults.append(sent.url)
-        )
-        yield page
-    assert faults == []
 
 
 @pytest.fixture
@@ -47,20 +20,6 @@ def workspace(page, shared_server):
     page.goto(shared_server.link)
     page.goto(f"{shared_server.url}/problems/vector-add")
     return page
-
-
-def write(page, source):
-    page.locator(".cm-content").click()
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(source)
-
-
-def expect_code(page, source):
-    expect(page.locator(".cm-line")).to_have_text(source.split("\n"))
-
-
-def heading(page):
-    return page.locator("#results h2")
 
 
 def test_a_newcomer_gets_from_the_printed_link_to_a_verdict(page, tmp_path):

@@ -1,5 +1,7 @@
 import contextlib
 import json
+import re
+import shlex
 import shutil
 import socket
 import subprocess
@@ -13,6 +15,7 @@ from app.cli import checkup
 from app.cli.commands import cli
 from grader import gpu
 from grader.isolation import Confinement
+from tests.support.explained import NAIVE, RACY
 
 ROOT = Path(__file__).parents[3]
 RIGHT = """
@@ -51,8 +54,28 @@ def test_help_loads_nothing_heavy():
 def test_a_right_file_is_accepted(warpboard, warm):
     result = warpboard("grade", "vector-add", "right.cu")
     assert result.exit_code == 0
-    assert result.stdout.startswith("Accepted: ")
+    assert "\nAccepted: " in result.stdout
     assert "Nothing was timed" in result.stdout
+
+
+def test_an_accepted_file_gets_hints_its_cost_and_an_estimate(warpboard, warm):
+    Path("naive.cu").write_text(NAIVE)
+    printed = warpboard("grade", "transpose", "naive.cu").stdout
+    assert printed.startswith("naive.cu:5: hint: ")
+    assert re.search(r"Hottest lines +5 \(\d+%\)", printed)
+    assert re.search(r"transpose +\d+ +0 B +0 B +100% +yes", printed)
+    assert "from the counters, not measured" in printed
+    assert "the speed of" not in printed
+
+
+def test_a_race_has_a_note_on_its_other_line_and_replays_from_its_seed(warpboard, warm):
+    Path("racy.cu").write_text(RACY)
+    printed = warpboard("grade", "transpose", "racy.cu").stdout
+    assert printed.startswith("racy.cu:11: error: ")
+    assert re.search(r"racy.cu:7: note: The other side of the race: thread .* writes `tile\[", printed)
+    seed = re.search(r"--seed (\d+)", printed)[1]
+    assert warpboard("grade", "transpose", "racy.cu", "--seed", seed).stdout == printed
+    assert warpboard("grade", "transpose", "racy.cu", "--seed", "-1").exit_code == 2
 
 
 def test_json_is_all_that_a_real_process_prints(tmp_path):
@@ -127,6 +150,11 @@ def test_a_new_problem_is_valid_and_is_never_overwritten(warpboard, warm):
     assert warpboard("problems", "check", "my-problem").exit_code == 0
 
 
+def test_the_next_step_names_the_new_folder_and_not_a_built_in_problem(warpboard):
+    command = warpboard("problems", "new", "my problems/matmul").stdout.split("`")[1]
+    assert shlex.split(command)[-1] == str(Path.cwd() / "my problems/matmul")
+
+
 def test_checking_goes_on_past_a_faulty_problem(warpboard, warm):
     shutil.copytree(ROOT / "problems/vector-add", "broken")
     Path("broken/oracle.py").unlink()
@@ -155,6 +183,7 @@ def test_doctor_is_content_without_a_gpu(warpboard, warm, monkeypatch):
     result = warpboard("doctor")
     assert result.exit_code == 0
     assert all(words in result.stdout for words in ("ok    compiler", "ok    simulator", "none  GPU"))
+    assert "none  profiler     Profiling needs an NVIDIA GPU" in result.stdout
 
 
 def test_doctor_gives_each_cure(warpboard, warm, monkeypatch):

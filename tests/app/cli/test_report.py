@@ -31,7 +31,8 @@ def test_a_finding_may_name_two_lines_none_or_one_past_the_end(capsys):
         Finding(kind="compile", line=99, column=1, message="past"),
     ]
     assert shown(capsys, b"first\nsecond", findings=findings).startswith(
-        "mine.cu:2: warning: two\n    2 | second\n    1 | first\n\n"
+        "mine.cu:2: warning: two\n    2 | second\n"
+        "mine.cu:1: note: The warning on line 2 involves this line too.\n    1 | first\n\n"
         "mine.cu: error: none\n\n"
         "mine.cu:99:1: error: past\n\n"
     )
@@ -91,7 +92,7 @@ def test_the_simulator_says_that_nothing_was_timed(capsys):
     cases = [PASSED, PASSED, PASSED.model_copy(update={"status": "unchecked"})]
     assert shown(capsys, verdict="accepted", cases=cases).splitlines() == [
         "Accepted: 2 cases passed, 1 unchecked on a device. Seed 7.",
-        "Nothing was timed: that takes a GPU.",
+        "Nothing was timed, and the largest sizes were not checked: both take a GPU.",
     ]
 
 

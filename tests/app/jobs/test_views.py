@@ -1,6 +1,5 @@
 """How reports and states are shown, also those that only a machine with a GPU produces."""
 
-import re
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +8,7 @@ from app.jobs import queue
 from app.jobs.tables import Submission
 from grader.report import Finding, Progress, Report, Verdict
 from tests.support.server import submit
-from tests.support.website import RIGHT, Altered, Website
+from tests.support.website import RIGHT, Altered, Website, words
 
 TIMING = {
     "speed": 0.87,
@@ -25,10 +24,6 @@ TIMING = {
         }
     ],
 }
-
-
-def words(html):
-    return " ".join(re.sub("<[^>]*>", " ", html).split())
 
 
 def shown(web, source=RIGHT, mode="submit", **fields):

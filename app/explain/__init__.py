@@ -1,0 +1,1 @@
+"""The tabs beside the editor that explain a submission: its cost, its lines and its assembly."""

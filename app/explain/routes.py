@@ -1,0 +1,68 @@
+"""Each tab is rendered when it is opened, so that none of them holds up a verdict."""
+
+import threading
+from http import HTTPStatus
+from typing import Literal
+
+from fastapi import APIRouter
+
+from app.accounts.access import SignedInUser
+from app.errors import Refusal
+from app.jobs.permission import UNCONFINED, may_submit
+from app.jobs.records import own_submission
+from app.web.site import CurrentSite, Db
+from app.web.templates import render
+
+router = APIRouter()
+
+_listing = threading.Lock()  # each one runs the compiler, outside the queue
+
+
+@router.get("/submissions/{submission_id}/cost")
+def cost(submission_id: str, user: SignedInUser, db: Db, case: int | None = None) -> dict[str, str]:
+    submission = own_submission(db, user, submission_id)
+    report = submission.parsed_report()
+    cases = report.roofline.cases if report and report.roofline else []
+    if case is None or not 0 <= case < len(cases):
+        timed = [index for index, each in enumerate(cases) if each.submission]
+        case = timed[-1] if timed else len(cases) - 1
+    return {"html": render("explain/cost.html", submission=submission, report=report, case_index=case)}
+
+
+@router.get("/submissions/{submission_id}/lines")
+def lines(submission_id: str, user: SignedInUser, db: Db, line: int | None = None) -> dict[str, str]:
+    submission = own_submission(db, user, submission_id)
+    report = submission.parsed_report()
+    source = dict(enumerate(submission.source.split("\n"), 1))
+    counted = [each for each in report.cost.lines if each.line in source] if report and report.cost else []
+    html = render(
+        "explain/lines.html",
+        submission=submission,
+        report=report,
+        source=source,
+        counted=counted,
+        chosen=line if line in source or not counted else max(counted, key=lambda each: each.heat).line,
+    )
+    return {"html": html}
+
+
+@router.get("/submissions/{submission_id}/assembly")
+def assembly(
+    submission_id: str, user: SignedInUser, site: CurrentSite, db: Db, form: Literal["ptx", "sass"] = "ptx"
+) -> dict[str, str]:
+    submission = own_submission(db, user, submission_id)
+    listing = None
+    if submission.report is not None:
+        if not may_submit(user, site.worker.ready and site.worker.grader.status.confined):
+            raise Refusal(HTTPStatus.FORBIDDEN, UNCONFINED)
+        problem = site.library.version(db, submission.problem_slug, submission.problem_hash)
+        with _listing:
+            listing = site.worker.grader.listing(problem, submission.source)
+    html = render(
+        "explain/assembly.html",
+        submission=submission,
+        listing=listing,
+        form=form,
+        source=dict(enumerate(submission.source.split("\n"), 1)),
+    )
+    return {"html": html}

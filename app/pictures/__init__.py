@@ -1,0 +1,1 @@
+"""The geometry and the captions of each picture. templates/pictures draws them."""

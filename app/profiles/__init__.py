@@ -1,0 +1,1 @@
+"""Nsight Compute profiles of accepted submissions."""

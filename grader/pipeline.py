@@ -11,17 +11,24 @@ from typing import Literal, Self
 from grader import isolation
 from grader.compiler.client import Compiler
 from grader.compiler.compiled import Compiled
+from grader.compiler.source import decode_source
+from grader.cost.accountant import Accountant
 from grader.device import SIMULATED, Device
 from grader.errors import JudgeError, ProblemError, Rejected
 from grader.gpu import Gpu, Missing, Unusable, Usable
 from grader.problem import Problem
+from grader.profiler import why_no_profile
+from grader.profiler.listing import listing
+from grader.profiler.profiling import profile
 from grader.report import (
     BackendName,
     Finding,
     Kind,
+    Listing,
     Mode,
     OnProgress,
     Outcome,
+    Profile,
     Progress,
     Report,
     Severity,
@@ -58,6 +65,7 @@ class Grader:
         self._choice = backend
         self._compiler = Compiler()
         self._simulator = SimulatorClient()
+        self._accountant = Accountant(self._compiler, self._simulator)
         self._gpu = Gpu()
         self._gpu_device: Device | None = None
         self._status: Status | None = None
@@ -81,6 +89,7 @@ class Grader:
         return self._status or Status("gpu" if self._choice == "gpu" else "sim", "", 0, None, confined=False)
 
     def close(self) -> None:
+        self._accountant.close()
         self._compiler.close()
         self._simulator.close()
         self._gpu.close()
@@ -123,6 +132,35 @@ class Grader:
             elapsed_s=round(time.monotonic() - began, 3),
         )
 
+    def listing(self, problem: Problem, source: str | bytes) -> Listing:
+        """The kernels' PTX and SASS. It needs no GPU, and says in the answer what went wrong."""
+        try:
+            arch = self.start().arch
+            compiled = self._compiler.compile(source, problem.signature, arch, assemble=True, listing=True)
+            return listing(compiled, arch)
+        except (Rejected, JudgeError) as error:
+            return Listing(arch=self.status.arch or SIMULATED.arch, failure=_reason(error))
+
+    def why_no_profile(self) -> str | None:
+        """The reason and its cure, or None where `profile` should work. Start the grader first."""
+        return self.status.notice or why_no_profile(has_gpu=self._gpu_device is not None)
+
+    def profile(
+        self, problem: Problem, source: str | bytes, *, on_progress: OnProgress | None = None
+    ) -> Profile:
+        """Nsight Compute's view of one run at a timed size. It says in the answer what went wrong."""
+        on_progress = on_progress or _ignore
+        try:
+            self.start(on_progress)
+            if reason := self.why_no_profile():
+                return Profile(failure=reason)
+            on_progress(Progress(stage="compile", message="Compiling"))
+            compiled = self._compile(problem, source, Mode.SUBMIT, on_progress)
+            seed = secrets.randbits(_SEED_BITS)
+            return profile(self._gpu, problem, decode_source(source), compiled, seed, on_progress)
+        except (Rejected, JudgeError) as error:
+            return Profile(failure=_reason(error))
+
     def _warm_up(self, on_progress: OnProgress) -> Status:
         with ThreadPoolExecutor() as pool:
             parents = [pool.submit(each.start, on_progress) for each in (self._compiler, self._simulator)]
@@ -157,6 +195,7 @@ class Grader:
             seed=seed,
             large_cases=mode is Mode.SUBMIT and gpu is None,
         )
+        analysis = self._accountant.begin(problem, compiled, gpu) if mode is Mode.SUBMIT else None
         outcome = self._simulator.run(job, on_progress)
         beyond_simulator = outcome.verdict is Verdict.NEEDS_GPU
         if gpu and (beyond_simulator or (outcome.verdict is Verdict.ACCEPTED and mode is Mode.SUBMIT)):
@@ -169,7 +208,10 @@ class Grader:
                 on_progress=on_progress,
             )
             outcome = _combined(outcome, on_gpu)
-        return _with(outcome, *compiled.findings)
+        outcome = _with(outcome, *compiled.findings)
+        if analysis and outcome.verdict is Verdict.ACCEPTED and not beyond_simulator:
+            outcome = self._accountant.add_cost(outcome, problem, analysis(), estimated=gpu is None)
+        return outcome
 
     def _compile(
         self, problem: Problem, source: str | bytes, mode: Mode, on_progress: OnProgress
@@ -180,6 +222,13 @@ class Grader:
         return self._compiler.compile(
             source, problem.signature, device.arch, assemble=assemble, on_progress=on_progress
         )
+
+
+def _reason(error: Rejected | JudgeError) -> str:
+    if isinstance(error, JudgeError):
+        return str(error)
+    first = error.findings[0]
+    return f"The file does not compile. {f'Line {first.line}: ' if first.line else ''}{first.message}"
 
 
 def _with(outcome: Outcome, *findings: Finding) -> Outcome:

@@ -36,25 +36,41 @@ def advise(projections: list[Projection]) -> list[Advice]:
     """One hint of each kind at most, best first.
 
     Each is judged as if those before it had been taken, since one bottleneck hides the next.
+    One that they would make needless comes last, as another way to the same end.
     """
     remedies: defaultdict[Kind, list[tuple[int, Remedy]]] = defaultdict(list)
     for case, projection in enumerate(projections):
         for remedy in _remedies(projection):
             remedies[remedy.kind].append((case, remedy))
 
-    loads = [each.load for each in projections]
+    loads = untouched = [each.load for each in projections]
     advice: list[Advice] = []
+    alternatives: list[Advice] = []
     while remedies:
-        changed = {kind: _applied(of_kind, loads) for kind, of_kind in remedies.items()}
-        gains = {kind: math.prod(map(_gain, loads, after)) for kind, after in changed.items()}
-        kind = max(gains, key=gains.__getitem__)
-        case, best = max(
-            remedies.pop(kind), key=lambda each: _gain(loads[each[0]], each[1].change(loads[each[0]]))
-        )
-        if (gain := _gain(loads[case], changed[kind][case])) >= best.least_gain:
-            advice.append(Advice(_hint(best, projections[case], gain, bool(advice)), projections[case]))
-            loads = changed[kind]
-    return advice
+        kind = max(remedies, key=lambda each: math.prod(map(_gain, loads, _applied(remedies[each], loads))))
+        of_kind = remedies.pop(kind)
+        if found := _judged(of_kind, projections, loads, ", after the hints before this one" * bool(advice)):
+            advice.append(found)
+            loads = _applied(of_kind, loads)
+        elif found := _judged(of_kind, projections, untouched, ", in place of the hints before this one"):
+            alternatives.append(found)
+    return advice + alternatives
+
+
+def _judged(
+    remedies: list[tuple[int, Remedy]], projections: list[Projection], loads: list[Load], when: str
+) -> Advice | None:
+    """None unless it gains enough on some case."""
+    case, remedy = max(remedies, key=lambda each: _gain(loads[each[0]], each[1].change(loads[each[0]])))
+    gain, projection = _gain(loads[case], _applied(remedies, loads)[case]), projections[case]
+    if gain < remedy.least_gain:
+        return None
+    amount = f"{gain - 1:.0%}" if gain < 2 else f"{figure(float(f'{gain:.2g}'))} times"
+    message = f"{remedy.message} Estimated gain with {projection.timed.case.name}: {amount}{when}."
+    hint = Finding(
+        kind=remedy.kind, severity=Severity.HINT, line=remedy.line, array=remedy.array, message=message
+    )
+    return Advice(hint, projection)
 
 
 def _remedies(projection: Projection) -> Iterator[Remedy]:
@@ -74,12 +90,3 @@ def _applied(remedies: list[tuple[int, Remedy]], loads: list[Load]) -> list[Load
 
 def _gain(before: Load, after: Load) -> float:
     return time_us(before) / time_us(after)
-
-
-def _hint(remedy: Remedy, projection: Projection, gain: float, follows: bool) -> Finding:
-    amount = f"{gain - 1:.0%}" if gain < 2 else f"{figure(float(f'{gain:.2g}'))} times"
-    after = ", after the hints before this one" if follows else ""
-    message = f"{remedy.message} Estimated gain with {projection.timed.case.name}: {amount}{after}."
-    return Finding(
-        kind=remedy.kind, severity=Severity.HINT, line=remedy.line, array=remedy.array, message=message
-    )

@@ -1,6 +1,6 @@
 """What one warp's request costs, in the units that Nsight Compute counts."""
 
-from grader.engine.addresses import WINDOW_BITS, WINDOW_MIDDLE
+from grader.engine.addresses import SHARED_WINDOW_BITS, WINDOW_BITS, WINDOW_MIDDLE
 from grader.engine.counting.records import (
     BANK_BYTES,
     BANKS,
@@ -71,7 +71,10 @@ def _record(machine: Machine, tally: Tally, lanes: int, width: int, transactions
         tally.example_transactions, tally.example_ideal = transactions, ideal
         for lane in range(LANES):
             tally.example_addresses[lane] = machine.addresses[lane]
-    tally.votes += 1 if lanes == tally.example_lanes and transactions == tally.example_transactions else -1
+    first = lowest_bit(lanes)
+    same_array = (machine.addresses[first] ^ tally.example_addresses[first]) >> SHARED_WINDOW_BITS == 0
+    same_shape = lanes == tally.example_lanes and transactions == tally.example_transactions
+    tally.votes += 1 if same_array and same_shape else -1
 
 
 @native

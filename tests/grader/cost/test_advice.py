@@ -54,11 +54,6 @@ FAULTS = {
     "one block": (Kind.LOW_PARALLELISM, "1 block of 256 threads", on_the_launch(STRIDING, "1, 256")),
     "one thread": (Kind.LOW_PARALLELISM, "1 block of 1 thread", on_the_launch(STRIDING, "1, 1")),
     "blocks of one thread": (Kind.LOW_OCCUPANCY, "Blocks of 1 thread", on_the_launch(PLAIN, "N, 1")),
-    "greedy for shared memory": (
-        Kind.LOW_OCCUPANCY,
-        "49,152 bytes of shared memory",
-        on_the_launch(PLAIN, "(N + 127) / 128, 128, 49152"),
-    ),
     "lanes that take turns": (
         Kind.DIVERGENCE,
         "of a warp's 32 lanes",
@@ -92,6 +87,15 @@ def test_the_first_hint_names_the_fault_its_number_and_its_line(fault):
     assert len(hints) <= 3
 
 
+def test_two_cures_for_one_wait_are_both_offered():
+    source = on_the_launch(PLAIN, "(N + 127) / 128, 128, 49152")
+    first, second = analysed(load_problem("vector-add"), source).hints
+    assert first.kind is Kind.FEW_BYTES_IN_FLIGHT
+    assert (second.kind, second.line) == (Kind.LOW_OCCUPANCY, marked_line(source))
+    assert "49,152 bytes of shared memory" in second.message
+    assert "in place of" in second.message
+
+
 def test_an_interleaved_tree_divides_and_diverges():
     hints = analysed(load_problem("reduce-sum"), INTERLEAVED_TREE).hints
     found, line = {(each.kind, each.line) for each in hints}, marked_line(INTERLEAVED_TREE)
@@ -104,7 +108,10 @@ def test_spills_are_named_with_their_bytes():
         for (int k = 0; k < 48; k++) { int at = 48 * (i - t) + 1024 * k + t; v[k] = at < N ? A[at] : 0; }
         __syncthreads();
         #pragma unroll
-        for (int k = 0; k < 48; k++) { int at = 48 * (i - t) + 1024 * k + t; if (at < N) C[at] = v[k] + B[at]; }"""
+        for (int k = 0; k < 48; k++) {
+            int at = 48 * (i - t) + 1024 * k + t;
+            if (at < N) C[at] = v[k] + B[at];
+        }"""
     source = vector_add(body, "(N + 49151) / 49152, 1024", "__launch_bounds__(1024, 2)")
     analysis = analysed(load_problem("vector-add"), source)
     (kernel,) = analysis.cost.kernels

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from grader import isolation
+from grader.bugs.accumulators import with_unset_accumulator
 from grader.compiler.client import Compiler
 from grader.compiler.compiled import Compiled
 from grader.compiler.source import decode_source
@@ -208,7 +209,7 @@ class Grader:
                 on_progress=on_progress,
             )
             outcome = _combined(outcome, on_gpu)
-        outcome = _with(outcome, *compiled.findings)
+        outcome = with_unset_accumulator(_with(outcome, *compiled.findings), decode_source(source))
         if analysis and outcome.verdict is Verdict.ACCEPTED and not beyond_simulator:
             outcome = self._accountant.add_cost(outcome, problem, analysis(), estimated=gpu is None)
         return outcome

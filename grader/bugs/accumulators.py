@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from grader.compiler.outline import Declaration, Outline
 from grader.report import Finding, Kind, Outcome, Severity, Verdict
 
-_LONGEST_EXPRESSION = 200  # characters
 _MARK = re.compile(r"[(){};]")
 _DECLARATION = re.compile(r"\s*+(?:(?:float|double|int|unsigned|long|size_t)\s++)++(?=[^({]*+$)")
 _DECLARATOR = re.compile(r"(\w++)(?:\[\w*+\])*+")
@@ -50,11 +49,12 @@ def _unset(outline: Outline, function: Declaration) -> Iterator[Finding]:
             name, first = next(iter(updated.items()))
             if depth <= first.depth:
                 yield _finding(outline, name, updated.pop(name))
-        for word in _WORD.finditer(text):
-            assignment = _ASSIGNMENT.match(text, word.end())
+        words = list(_WORD.finditer(text))
+        last_read = {word[0]: word.start() for word in words if text[word.start() - 1] != "&"}
+        for word in words:
             unset = waiting.pop(word[0], None)
-            if assignment and (unset or word[0] in updated):
-                if not assignment["update"] and word[0] not in _read_names(text[assignment.end() :][:_LONGEST_EXPRESSION]):
+            if (unset or word[0] in updated) and (assignment := _ASSIGNMENT.match(text, word.end())):
+                if not assignment["update"] and last_read.get(word[0], 0) <= word.start():
                     updated.pop(word[0], None)
                 elif unset:
                     updated[word[0]] = _Unset(unset.declared, unset.depth, start + word.start())
@@ -64,19 +64,14 @@ def _unset(outline: Outline, function: Declaration) -> Iterator[Finding]:
                     waiting[bare[1]] = _Unset(start + declaration.end(), depth)
 
 
-def _read_names(expression: str) -> set[str]:
-    """Not those whose address it takes."""
-    return {word[0] for word in _WORD.finditer(expression) if expression[word.start() - 1] != "&"}
-
-
 def _statements(code: str, function: Declaration) -> Iterator[tuple[int, str, int]]:
-    """The text up to each brace or semicolon, with its offset and how many braces are open."""
-    start, depth, parentheses = function.start, 0, 0
+    """The text up to each brace or semicolon, with its offset and how many brackets are open there."""
+    start, depth, depth_at_start = function.start, 0, 0
     for mark in _MARK.finditer(code, function.start, function.end):
-        parentheses += (mark[0] == "(") - (mark[0] == ")")
-        if mark[0] in "{};" and not parentheses:
-            yield start, code[start : mark.start()], depth
-            start, depth = mark.end(), depth + (mark[0] == "{") - (mark[0] == "}")
+        depth += (mark[0] in "({") - (mark[0] in ")}")
+        if mark[0] in "{};":
+            yield start, code[start : mark.start()], depth_at_start
+            start, depth_at_start = mark.end(), depth
 
 
 def _finding(outline: Outline, name: str, unset: _Unset) -> Finding:

@@ -15,6 +15,7 @@ _MOST_FINDINGS = 3
 _STEPS_FOR_RETRIES = 3_000_000
 _STEPS_FOR_A_LAUNCH = 3_000  # takes as long
 _STEPS_FOR_A_RUN = 30_000  # likewise
+_CROWD = 64  # blocks: enough for a look-back to go past a warp's window of 32
 _MOST_STEPS_TO_SERIALIZE = 300_000  # one thread at a time takes 32 times as many
 
 
@@ -26,6 +27,7 @@ class Attempt:
     outputs: bytes
     steps: int
     launches: int
+    largest_grid: int  # in blocks
 
     @property
     def went_wrong(self) -> bool:
@@ -60,8 +62,15 @@ _VARIATIONS = {
         _Variation(Conditions(poison=0x7E7E7E7E7E7E7E7E), "what nothing wrote holds a large number"),
         _Variation(Conditions(poison=0x0000000100000001), "what nothing wrote holds a small number"),
     ],
+    Trigger.CROWD: [
+        _Variation(Conditions(every_access, resident_blocks=_CROWD), f"{_CROWD} blocks run side by side")
+    ],
 }
 _SERIAL = _Variation(Conditions(one_thread_at_a_time), "another thread's store is the one that is kept")
+_LATE_STORES = _Variation(
+    Conditions(late_stores=True), "the flag reaches the other block before the value does"
+)
+_ZEROED = _Variation(Conditions(poison=0))
 
 Rerun = Callable[[Conditions], Attempt]
 
@@ -79,6 +88,8 @@ class Inquiry:
     def examine(self, trial: Trial, usual: Attempt, suspects: list[Suspect], rerun: Rerun) -> None:
         """Raises Rejected if the case went wrong, or can be made to."""
         suspects = [each.in_case(trial.case.name) for each in suspects]
+        if usual.rejected or usual.largest_grid < _CROWD:
+            suspects = [each for each in suspects if each.trigger is not Trigger.CROWD]
         fresh = {each.trigger for each in suspects if each.key not in self._unproved}
         for suspect in suspects:
             known = self._unproved.setdefault(suspect.key, suspect)
@@ -86,11 +97,17 @@ class Inquiry:
         by_trigger = {trigger: [each for each in suspects if each.trigger is trigger] for trigger in Trigger}
 
         if usual.rejected:
-            culprits = [
-                each
-                for trigger in Trigger
-                for each in self._culprits(by_trigger[trigger], trial, usual, rerun)
-            ]
+            unset = by_trigger[Trigger.POISON]
+            # Races that follow from a value that was never set are no news.
+            if (
+                any(not each.quiet for each in unset)
+                and usual.went_wrong
+                and not rerun(_ZEROED.seeded(trial)).rejected
+            ):
+                culprits = unset
+            else:
+                groups = by_trigger.values()
+                culprits = [each for group in groups for each in self._culprits(group, trial, usual, rerun)]
             raise self._conviction(culprits, usual.rejected, trial, _USUAL)
         for trigger, group in by_trigger.items():
             if group and (trigger in fresh or usual.cost <= self._steps_left // 4):
@@ -123,11 +140,12 @@ class Inquiry:
         witness = Witness(
             case=trial.case.name,
             seed=trial.seed,
-            schedule=variation.conditions.scheduler.name,
+            schedule="late_stores" if variation is _LATE_STORES else variation.conditions.scheduler.name,
             poison=f"{variation.conditions.poison % 2**32:#010x}",
         )
         consequence = variation.when and f"The usual run hides it, but it goes wrong when {variation.when}."
         subjects = {culprit.subject for culprit in culprits}
+        subjects |= {each.subject for each in group if each.in_lockstep}
         self._unproved = {key: each for key, each in self._unproved.items() if each.subject not in subjects}
         errors = [culprit.as_error(witness, consequence) for culprit in culprits]
         return Rejected(rejected.verdict, *errors, *rejected.findings, counterexample=rejected.counterexample)
@@ -140,7 +158,10 @@ def _most_telling(suspects: Iterable[Suspect]) -> list[Suspect]:
         known = best.setdefault(suspect.subject, suspect)
         if (not suspect.quiet, suspect.rank) > (not known.quiet, known.rank):
             best[suspect.subject] = suspect
-    return sorted(best.values(), key=lambda each: each.quiet)[:_MOST_FINDINGS]
+    # Where warps race too, the race between lanes would suggest the wrong barrier.
+    wide = {each.finding.line for each in best.values() if not (each.in_lockstep or each.quiet)}
+    kept = [each for each in best.values() if not (each.in_lockstep and each.finding.line in wide)]
+    return sorted(kept, key=lambda each: each.quiet)[:_MOST_FINDINGS]
 
 
 def _hostile(group: list[Suspect], usual: Attempt) -> list[_Variation]:
@@ -150,4 +171,5 @@ def _hostile(group: list[Suspect], usual: Attempt) -> list[_Variation]:
         and not any(each.in_lockstep for each in group)
         and usual.steps <= _MOST_STEPS_TO_SERIALIZE
     )
-    return _VARIATIONS[group[0].trigger] + [_SERIAL] * parts_lanes
+    unfenced = any(each.unfenced for each in group)
+    return _VARIATIONS[group[0].trigger] + [_SERIAL] * parts_lanes + [_LATE_STORES] * unfenced

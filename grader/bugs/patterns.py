@@ -6,7 +6,7 @@ from functools import cache
 from grader.bugs.sighting import Seen, Site
 from grader.engine.program import Program
 from grader.engine.undefined import registers_in, results
-from grader.engine.watch.records import Sight
+from grader.engine.watch.records import Sight, Trait
 from grader.ptx import Instruction
 from grader.ptx.syntax import Address
 
@@ -23,7 +23,7 @@ class Pattern(Enum):
 
 def pattern(seen: Seen) -> Pattern:
     if seen.sight is Sight.WRITE_AFTER_WRITE:
-        if seen.site.line != seen.other.line:
+        if seen.site.line != seen.other.line or (seen.site.traits | seen.other.traits) & Trait.ATOMIC:
             return Pattern.UNORDERED
         load = _load_before(seen.program, seen.site.pc)
         updates = load is not None and not _is_only_tested(seen.program, load)

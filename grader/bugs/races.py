@@ -49,6 +49,7 @@ def race(seen: Seen) -> Suspect:
         quiet=kind is Pattern.CLAIM or is_signal or _inside_library(seen),
         in_lockstep=in_lockstep,
         collides=kind is Pattern.COLLISION,
+        unfenced=seen.polled and not seen.same_block and kind is Pattern.UNORDERED and not both_strong,
         caveat=_LOCKSTEP if in_lockstep else _NO_WITNESS,
     )
 
@@ -63,10 +64,20 @@ def unfinished_copy(seen: Seen) -> Suspect:
     )
 
 
+def hand_over(seen: Seen) -> Suspect:
+    """No fault in itself. But the usual run keeps so few blocks resident that none waits for long."""
+    return Suspect(
+        _finding(seen, "to learn what {rival} published{where}."),
+        cure="Check what a block does when it finds many of the others still unfinished.",
+        trigger=Trigger.CROWD,
+        quiet=True,
+    )
+
+
 def _finding(seen: Seen, ending: str) -> Finding:
     """It lies on the line of the read, if there is one."""
     earlier = _touch(seen.other, reads=seen.sight is Sight.WRITE_AFTER_READ)
-    later = _touch(seen.site, reads=seen.sight in (Sight.READ_AFTER_WRITE, Sight.UNFINISHED_COPY))
+    later = _touch(seen.site, reads=seen.sight not in (Sight.WRITE_AFTER_READ, Sight.WRITE_AFTER_WRITE))
     subject, rival = (earlier, later) if earlier.action == "read" else (later, earlier)
     where = " on the same line" if rival.line == subject.line else f" on line {rival.line}"
     ending = ending.format(
@@ -100,7 +111,8 @@ def _ordering_cure(seen: Seen, both_strong: bool) -> str:
     if one_is_atomic and seen.sight is Sight.WRITE_AFTER_WRITE and not seen.is_shared:
         return "Blocks run in any order, so set the starting value before the launch, with `cudaMemset`."
     if seen.is_shared:
-        return _barrier_cure(seen)
+        wider = " If other warps use these elements too, it must be `__syncthreads()`."
+        return _barrier_cure(seen) + wider * seen.same_warp
     if seen.same_block:
         return f"{_barrier_cure(seen)} If other blocks use these elements too, {_ACROSS_BLOCKS}"
     if seen.polled and not both_strong:

@@ -93,7 +93,7 @@ class Seen:
     def of(cls, sighting: Sighting, processor: Processor) -> Self:
         sight = Sight(sighting.sight)
         array = index = None
-        if sight in (*RACES, Sight.UNWRITTEN_MEMORY, Sight.UNFINISHED_COPY):
+        if sight in (*RACES, Sight.UNWRITTEN_MEMORY, Sight.UNFINISHED_COPY, Sight.HAND_OVER):
             slot = processor.slots[0]
             if region := Thread(processor, slot, slot.warps[0], 0).region(sighting.address):
                 bits = processor.program.code[sighting.pc].bits

@@ -12,6 +12,7 @@ class Trigger(Enum):
 
     SCHEDULE = auto()
     POISON = auto()
+    CROWD = auto()  # many blocks resident at once
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,13 @@ class Suspect:
     quiet: bool = False  # correct code often does this, so it is mentioned only with a witness
     in_lockstep: bool = False  # it is right as long as a warp's lanes keep together
     collides: bool = False  # the outcome turns on which thread's store is kept
+    unfenced: bool = False  # a flag was seen, but nothing made the value arrive before it
     caveat: str = "No run that was tried went wrong because of it."
 
     @property
-    def key(self) -> tuple[Kind, frozenset[int | None]]:
-        return self.finding.kind, frozenset((self.finding.line, self.finding.other_line or self.finding.line))
+    def key(self) -> tuple[Kind, Trigger, frozenset[int | None]]:
+        lines = frozenset((self.finding.line, self.finding.other_line or self.finding.line))
+        return self.finding.kind, self.trigger, lines
 
     @property
     def subject(self) -> object:

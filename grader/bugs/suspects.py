@@ -1,9 +1,10 @@
 """From what the watch saw to suspects, one for each pair of lines."""
 
-from grader.bugs.races import race, unfinished_copy
+from grader.bugs.races import hand_over, race, unfinished_copy
 from grader.bugs.sighting import RACES, Seen
 from grader.bugs.suspect import Suspect, Trigger
 from grader.engine.faults import describe
+from grader.engine.symbols import RESERVED
 from grader.engine.watch.records import Sight, Trait
 from grader.report import Finding, Kind
 
@@ -18,6 +19,8 @@ def suspects(sightings: list[Seen]) -> list[Suspect]:
     }
     found: dict[object, Suspect] = {}
     for seen in sightings:
+        if seen.array == RESERVED.name:  # CUDA sets it up, and only its own headers use it
+            continue
         if seen.sight is Sight.UNWRITTEN_MEMORY:
             # These are atomics to the engine, but the way in which their word gets its first value.
             only_sets = seen.site.has("init", "exch")
@@ -101,6 +104,7 @@ def _barrier(seen: Seen) -> Suspect:
 _DESCRIBERS = {
     Sight.UNWRITTEN_MEMORY: _unwritten_memory,
     Sight.UNFINISHED_COPY: unfinished_copy,
+    Sight.HAND_OVER: hand_over,
     Sight.UNDEFINED_VALUE: _undefined_value,
     Sight.ABSENT_LANE: _absent_lane,
     Sight.OUTSIDE_OWN_MASK: _outside_own_mask,

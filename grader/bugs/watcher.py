@@ -11,13 +11,13 @@ from grader.bugs.sighting import Seen, traits
 from grader.engine.memory import Bytes, Region
 from grader.engine.processor import Processor
 from grader.engine.program import Program
+from grader.engine.state import LANES
 from grader.engine.watch import records
 from grader.engine.watch.observer import observe
 from grader.engine.watch.records import BlockClock, Cell, Shadow, Sighting, WarpClock, Watch
 from grader.limits import GIB, MIB
 from grader.operations import Launch
 
-_CELL_BYTES = ctypes.sizeof(Cell)
 _MOST_SHADOW_BYTES = 1 * GIB  # arrays beyond it go unwatched
 _MOST_RESIDENT_SHARED = 32 * MIB  # all the shared memory of a large GPU
 
@@ -25,6 +25,10 @@ _MOST_RESIDENT_SHARED = 32 * MIB  # all the shared memory of a large GPU
 def zeroed_pages(size: int) -> Bytes:
     """They cost nothing until they are touched."""
     return np.frombuffer(memoryview(mmap.mmap(-1, max(1, size), flags=mmap.MAP_PRIVATE)), np.uint8)
+
+
+def _history_bytes(size: int) -> int:
+    return -(-size // records.WORD_BYTES) * ctypes.sizeof(Cell)
 
 
 @cache
@@ -37,8 +41,11 @@ def _traits(program: Program) -> ctypes.Array[ctypes.c_int64]:
 class Watcher:
     handler = observe
 
-    def __init__(self, inputs: Container[str]) -> None:
-        """`inputs` name the arrays that nothing may write, which need no history."""
+    def __init__(self, inputs: Container[str], *, late_stores: bool = False) -> None:
+        """`inputs` name the arrays that nothing may write, which need no history.
+
+        With `late_stores` it changes the run, as `Conditions` describes, and what it sees means nothing.
+        """
         self._inputs = inputs
         self._seen: dict[tuple[Program, int, int, int], Seen] = {}
         self._sightings = (Sighting * records.MOST_SIGHTINGS)()
@@ -51,6 +58,7 @@ class Watcher:
             warp_releases=self._reserve(records.RELEASE_SLOTS * 8),
             block_releases=self._reserve(records.RELEASE_SLOTS * 8),
             sightings=ctypes.addressof(self._sightings),
+            stale_words=self._reserve(LANES * records.WORD_BYTES) if late_stores else 0,
         )
 
     @property
@@ -71,10 +79,10 @@ class Watcher:
                     regions[index], processor.memory.mappings[index].read_only
                 )
             watch.shadows, watch.shadow_count = ctypes.addressof(self._shadows), len(regions)
-        words = min(machine.grid_blocks * machine.shared_bytes, _MOST_RESIDENT_SHARED) // records.WORD_BYTES
-        if words > watch.shared_words:
-            self._shared = zeroed_pages(words * _CELL_BYTES)
-            watch.shared_cells, watch.shared_words = self._shared.ctypes.data, words
+        shared_size = min(machine.grid_blocks * machine.shared_bytes, _MOST_RESIDENT_SHARED)
+        if shared_size > watch.shared_size:
+            self._shared = zeroed_pages(_history_bytes(shared_size))
+            watch.shared_cells, watch.shared_size = self._shared.ctypes.data, shared_size
         return ctypes.addressof(watch)
 
     def end(self, processor: Processor, launch: Launch) -> None:
@@ -86,8 +94,7 @@ class Watcher:
         self._watch.sighting_count = 0
 
     def _shadow(self, region: Region, read_only: int) -> Shadow:
-        words = -(-region.size // records.WORD_BYTES)
-        size = words * _CELL_BYTES
+        size = _history_bytes(region.size)
         if (
             read_only
             or region.released
@@ -96,7 +103,7 @@ class Watcher:
         ):
             return Shadow()
         self._shadow_bytes += size
-        return Shadow(self._reserve(size), words)
+        return Shadow(self._reserve(size), region.size)
 
     def _reserve(self, size: int) -> int:
         self._kept.append(zeroed_pages(size))

@@ -190,7 +190,7 @@ def _one_block_only(m: Mismatch) -> str | None:
     # A block takes `threads` elements at least, and at most this many if all but the last are full.
     share = max(threads, -(-width // blocks))
     is_vector = len(data.shape) == 1  # a matrix may have had many blocks at any width
-    if is_vector and blocks > 1 and passed <= share < width:
+    if is_vector and blocks > 1 >= m.evidence.largest_passed_grid and passed <= share < width:
         return (
             f"Every case that fitted in one block passed, and here the launch{_on_line(launch)} has "
             f"{blocks:,} blocks, so the code looks right for one block only. A barrier and shared "

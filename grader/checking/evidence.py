@@ -15,3 +15,4 @@ class Evidence:
     # Runs `solve` on this case again, from these arrays, and leaves the results in them. It is
     # called only after a wrong answer, to put a guess to the test, and may raise Rejected.
     rerun: Callable[[dict[str, HostArray]], object] | None = None
+    largest_passed_grid: int = 0  # in blocks; 0 where it is not known

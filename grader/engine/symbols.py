@@ -20,7 +20,7 @@ _PER_THREAD = {
 _FIXED_VALUES = {"WARP_SZ": LANES, "%nwarpid": 64, "%gridid": 1}
 
 # From sm_80 on, each block has a KiB of shared memory that cooperative groups keep for themselves.
-_RESERVED = SharedVariable("the shared memory that CUDA reserves", 1024, 16)
+RESERVED = SharedVariable("the shared memory that CUDA reserves", 1024, 16)
 _RESERVED_OFFSETS = {
     "%reserved_smem_offset_begin": 0,
     "%reserved_smem_offset_0": 0,
@@ -60,7 +60,7 @@ class Symbols:
         if name in LAUNCH_SYMBOLS:
             return Symbol(name)
         if name in _RESERVED_OFFSETS:
-            return self._shared(_RESERVED, _RESERVED) + _RESERVED_OFFSETS[name]
+            return self._shared(RESERVED, RESERVED) + _RESERVED_OFFSETS[name]
         for parameter in function.parameters:
             if parameter.name == name:
                 return Symbol(PARAMETERS, parameter.offset)

@@ -1,5 +1,6 @@
 """Running one case on a simulated device of its own, and checking the result."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -47,7 +48,7 @@ class CaseRun:
         self._printout = printout or Printout()
         self._buffers: dict[str, Buffer] = {}
 
-    def attempt(self, passed: Sequence[Case] = ()) -> Attempt:
+    def attempt(self, passed: Sequence[Case] = (), largest_passed_grid: int = 0) -> Attempt:
         """`passed` are the cases that it got right before, which help to explain a wrong answer."""
         arrays = self._trial.host_arrays()
         outputs = [
@@ -61,14 +62,15 @@ class CaseRun:
         rejected = None
         try:
             self.run = self._solve(simulator, arrays)
-            self._trial.check(arrays, Evidence(passed, simulator.launches, self._rerun))
+            self._trial.check(arrays, Evidence(passed, simulator.launches, self._rerun, largest_passed_grid))
         except Rejected as failure:
             findings = [self._completed(finding, simulator) for finding in failure.findings]
             rejected = Rejected(failure.verdict, *findings, counterexample=failure.counterexample)
             rejected = self.run.explain(rejected) if self.run else rejected
         self.thread_instructions = simulator.thread_instructions
         written = b"".join(self._written(output) for output in outputs) if rejected else b""
-        return Attempt(rejected, written, simulator.steps, len(simulator.launches))
+        largest_grid = max((math.prod(launch.grid) for launch in simulator.launches), default=0)
+        return Attempt(rejected, written, simulator.steps, len(simulator.launches), largest_grid)
 
     def _simulator(self) -> Simulator:
         job = self._submission.job
@@ -88,7 +90,13 @@ class CaseRun:
             self._buffers[name] = simulator.adopt(array.reshape(-1).view(np.uint8), name, array.itemsize)
         arguments = self._trial.arguments({name: buffer.address for name, buffer in self._buffers.items()})
         executable = self._submission.executable
-        return run_solve(executable, self._submission.job.entry, arguments, simulator, self._printout)
+        try:
+            return run_solve(executable, self._submission.job.entry, arguments, simulator, self._printout)
+        finally:
+            # Cycles keep a simulator alive, and a few cases' scratch would outgrow the process.
+            for region in simulator.memory.regions:
+                if not region.released and region.name not in arrays:
+                    simulator.memory.release(region)
 
     def _rerun(self, arrays: dict[str, HostArray]) -> None:
         again = CaseRun(self._submission, self._trial, conditions=self._conditions)

@@ -35,6 +35,7 @@ class Grading:
         self._warnings: dict[tuple[Kind, int | None], Finding] = {}
         self._usage: Usage | None = None
         self._instructions = 0
+        self._largest_grid = 0
         self._inquiry = Inquiry()
 
     def outcome(self) -> Outcome:
@@ -71,12 +72,16 @@ class Grading:
         self._results.append(trial.result("sim", "passed"))
 
     def _check(self, submission: Submission, trial: Trial) -> None:
-        def rerun(conditions: Conditions) -> Attempt:
-            return CaseRun(submission, trial, conditions=conditions).attempt()
+        inputs = {each.name for each in trial.oracle.signature.arrays if each.role is Role.IN}
 
-        watcher = Watcher({each.name for each in trial.oracle.signature.arrays if each.role is Role.IN})
+        def rerun(conditions: Conditions) -> Attempt:
+            observer = Watcher(inputs, late_stores=True) if conditions.late_stores else None
+            return CaseRun(submission, trial, conditions=conditions, observer=observer).attempt()
+
+        watcher = Watcher(inputs)
         case_run = CaseRun(submission, trial, observer=watcher, printout=self._printout)
-        attempt = case_run.attempt(self._passed)
+        attempt = case_run.attempt(self._passed, self._largest_grid)
+        self._largest_grid = max(self._largest_grid, attempt.largest_grid)
         self._instructions += case_run.thread_instructions
         if case_run.run:
             self._usage = case_run.run.usage

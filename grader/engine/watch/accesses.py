@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from grader.engine.addresses import SHARED_WINDOW, WINDOW_BITS, WINDOW_MIDDLE
 from grader.engine.lanes import operand
-from grader.engine.native.intrinsics import below_unsigned, load32, lowest_bit, words_at
+from grader.engine.native.intrinsics import below_unsigned, load32, lowest_bit, store32, words_at
 from grader.engine.native.jit import native
 from grader.engine.poison import POISON
 from grader.engine.state import LANES, Access, Machine, Op, Warp, block_at
 from grader.engine.watch.ordering import (
     block_clock,
+    distance,
     first_thread,
     is_ordered,
     release,
@@ -40,7 +41,7 @@ class _History(NamedTuple):
     """Of the array that an address lies in."""
 
     cells: int
-    words: int  # 0 if it is not watched
+    size: int  # in bytes; 0 if it is not watched
     origin: int  # the memory that the first cell stands for
     born: int  # what was written before this time is gone
     settled: int  # what happened before this time races with nothing
@@ -68,11 +69,11 @@ def _history(machine: Machine, watch: Watch, warp: Warp, lane: int) -> _History:
     if window == SHARED_WINDOW:
         resident, block = block_at(warp.block, 0), block_clock(watch, warp)
         origin = resident.shared - resident.slot * machine.shared_bytes
-        return _History(watch.shared_cells, watch.shared_words, origin, block.started, block.synced)
+        return _History(watch.shared_cells, watch.shared_size, origin, block.started, block.synced)
     if below_unsigned(window - machine.first_window, watch.shadow_count):
         shadow = shadow_at(watch.shadows, window - machine.first_window)
         origin = machine.pointers[lane] - (address & (WINDOW_MIDDLE - 1))
-        return _History(shadow.cells, shadow.words, origin, 1, watch.launched)
+        return _History(shadow.cells, shadow.size, origin, 1, watch.launched)
     return _UNWATCHED
 
 
@@ -92,8 +93,10 @@ def _has(stamp: int, trait: int) -> bool:
 
 
 @native
-def _pc(stamp: int) -> int:
-    return stamp >> PC_SHIFT & PC_MASK
+def _report(visit: _Visit, sight: int, earlier: int, other: int) -> None:
+    pc, other_pc = visit.stamp >> PC_SHIFT & PC_MASK, earlier >> PC_SHIFT & PC_MASK
+    polled = earlier >> TIME_SHIFT < visit.clock.acquired
+    report(visit.watch, sight, pc, visit.thread, other_pc, other, visit.address, polled)
 
 
 @native
@@ -109,8 +112,7 @@ def _check(visit: _Visit, sight: int, earlier: int, other: int) -> None:
         return
     if sight == Sight.WRITE_AFTER_READ and _has(earlier, Trait.PLAIN_STORE):
         sight = Sight.WRITE_AFTER_WRITE.value
-    polled = time < visit.clock.acquired
-    report(visit.watch, sight, _pc(visit.stamp), visit.thread, _pc(earlier), other, visit.address, polled)
+    _report(visit, sight, earlier, other)
 
 
 @native
@@ -119,25 +121,13 @@ def _may_be_empty(cell: Cell, born: int) -> bool:
 
 
 @native
-def _check_filled(machine: Machine, visit: _Visit, cell: Cell, born: int, pointer: int) -> None:
+def _check_filled(machine: Machine, visit: _Visit, cell: Cell, born: int, word: int) -> None:
     """The host's copies leave no history, and nor does a `cp.async` as it lands: the poison tells."""
-    pc, writer = _pc(visit.stamp), cell.writer & _LOW_HALF
-    if cell.write >> TIME_SHIFT < born:
-        if load32(pointer) == machine.poison & _LOW_HALF:
-            report(
-                visit.watch, Sight.UNWRITTEN_MEMORY, pc, visit.thread, pc, visit.thread, visit.address, False
-            )
-    elif load32(pointer) == POISON:
-        report(
-            visit.watch,
-            Sight.UNFINISHED_COPY,
-            pc,
-            visit.thread,
-            _pc(cell.write),
-            writer,
-            visit.address,
-            False,
-        )
+    if cell.write >> TIME_SHIFT >= born:
+        if word == POISON:
+            _report(visit, Sight.UNFINISHED_COPY, cell.write, cell.writer & _LOW_HALF)
+    elif word == machine.poison & _LOW_HALF:
+        _report(visit, Sight.UNWRITTEN_MEMORY, visit.stamp, visit.thread)
 
 
 @native
@@ -164,12 +154,31 @@ def _write(visit: _Visit, cell: Cell, value: int) -> None:
 
 
 @native
-def _notice_value(machine: Machine, visit: _Visit, cell: Cell, born: int, pointer: int) -> None:
-    """What loads and atomics have in common."""
-    if _may_be_empty(cell, born) and machine.width >= WORD_BYTES:
-        _check_filled(machine, visit, cell, born, pointer)
+def _notice_value(machine: Machine, visit: _Visit, cell: Cell, history: _History, offset: int) -> None:
+    """What loads and atomics have in common. `offset` is the word's, in its array."""
+    if _may_be_empty(cell, history.born) and offset + WORD_BYTES <= history.size:
+        _check_filled(machine, visit, cell, history.born, load32(history.origin + offset))
     if _has(visit.stamp & cell.write, Trait.STRONG):
         visit.clock.acquired = max(visit.clock.acquired, cell.write >> TIME_SHIFT)
+        writer = cell.writer & _LOW_HALF
+        is_news = cell.write >> TIME_SHIFT >= visit.settled and distance(visit.thread, writer) == 2
+        if is_news and machine.access == Access.LOAD:
+            _report(visit, Sight.HAND_OVER, cell.write, writer)
+
+
+@native
+def _hold_back(machine: Machine, visit: _Visit, cell: Cell, lane: int) -> None:
+    """Where a flag has overtaken another block's plain store, let the load see the word as it was before."""
+    time, writer = cell.write >> TIME_SHIFT, cell.writer & _LOW_HALF
+    is_whole_and_plain = cell.write & BYTES_MASK == BYTES_MASK and not _has(cell.write, Trait.STRONG)
+    if (
+        is_whole_and_plain
+        and visit.settled <= time < visit.clock.acquired
+        and distance(visit.thread, writer) == 2
+        and not is_ordered(visit.watch, visit.block, visit.clock, visit.thread, writer, time)
+    ):
+        machine.pointers[lane] = visit.watch.stale_words + lane * WORD_BYTES
+        store32(machine.pointers[lane], cell.writer >> 32)
 
 
 @native
@@ -196,15 +205,19 @@ def watch_access(machine: Machine, watch: Watch, warp: Warp, op: Op, lanes: int)
         if address >> WINDOW_BITS != window:
             window, history = address >> WINDOW_BITS, _history(machine, watch, warp, lane)
         offset = pointer - history.origin
-        if offset + width > history.words * WORD_BYTES:
+        if offset + width > history.size:
             continue
         stamp = now | touched << (offset & 3) & BYTES_MASK
         for word in range(words):
             cell, skip = cell_at(history.cells, (offset >> 2) + word), word * WORD_BYTES
             visit = _Visit(watch, block, clock, lane_zero | lane, stamp, address + skip, history.settled)
             if access != Access.STORE:
-                _notice_value(machine, visit, cell, history.born, pointer + skip)
+                _notice_value(machine, visit, cell, history, (offset & -WORD_BYTES) + skip)
             if access == Access.LOAD:
                 _read(visit, cell)
+                if watch.stale_words and width == WORD_BYTES and not op.polls:
+                    _hold_back(machine, visit, cell, lane)
+            elif watch.stale_words:
+                _write(visit, cell, load32(pointer + skip) if width >= WORD_BYTES else 0)
             else:
                 _write(visit, cell, _stored_word(warp, op, lane, word) if _has(now, Trait.PLAIN_STORE) else 0)

@@ -44,9 +44,8 @@ def warp_clock(machine: Machine, watch: Watch, warp: Warp) -> WarpClock:
 def release(watch: Watch, warp: Warp) -> None:
     thread = first_thread(warp)
     words_at(watch.warp_releases)[thread >> _LANE_BITS & (RELEASE_SLOTS - 1)] = watch.now
-    words_at(watch.block_releases)[thread >> THREAD_BITS & (RELEASE_SLOTS - 1)] = block_clock(
-        watch, warp
-    ).synced
+    by_block, slot = words_at(watch.block_releases), thread >> THREAD_BITS & (RELEASE_SLOTS - 1)
+    by_block[slot] = max(by_block[slot], block_clock(watch, warp).synced)
 
 
 @native

@@ -40,6 +40,7 @@ class Sight(IntEnum):
     DIFFERENT_BARRIERS = 7
     SKIPPED_BARRIER = 8
     UNFINISHED_COPY = 9
+    HAND_OVER = 10  # no fault: a block polls what another has published
 
 
 @struct
@@ -47,7 +48,7 @@ class Cell(Struct):
     """The history of one word of memory: its last write, and two reads by different warps."""
 
     write: int
-    writer: int  # the thread, and above it the value
+    writer: int  # the thread, and above it the value; with `Watch.stale_words`, the value before it
     read: int
     reader: int
     other_read: int
@@ -57,7 +58,7 @@ class Cell(Struct):
 @struct
 class Shadow(Struct):
     cells: int
-    words: int
+    size: int  # of the array, in bytes
 
 
 @struct
@@ -94,13 +95,14 @@ class Watch(Struct):
     shadows: int  # for each of the device's mappings
     shadow_count: int
     shared_cells: int
-    shared_words: int  # for all resident blocks
+    shared_size: int  # for all resident blocks
     warp_clocks: int
     block_clocks: int
     warp_releases: int  # up to when each warp of the grid has published its own accesses
     block_releases: int  # and each block those of all its threads
     sightings: int
     sighting_count: int
+    stale_words: int  # a word for each lane, or 0 unless unfenced stores are to arrive late
 
 
 cell_at = element_of(Cell)

@@ -176,9 +176,10 @@ def test_a_correct_idiom_earns_no_warning(grader, source):
     )
 
 
-def test_a_hand_over_without_its_fence_is_a_warning(grader):
+def test_a_hand_over_without_its_fence_fails_when_the_store_comes_late(grader):
     report = grade(grader, LAST_BLOCK.format(fence=""), mode=Mode.RUN)
-    assert (report.verdict, report.findings[0].kind) == (Verdict.ACCEPTED, Kind.RACE)
+    assert (report.verdict, report.findings[0].kind) == (Verdict.WRONG_ANSWER, Kind.RACE)
+    assert report.findings[0].witness.schedule == "late_stores"
     assert "`__threadfence()`" in report.findings[0].message
 
 

@@ -38,6 +38,11 @@ def star(vertices):
     return tails, np.arange(1, tails.size + 1) % vertices
 
 
+def repeated_edges(vertices):
+    """Neighbouring threads find the same vertex at once, and a queue has room for it only once."""
+    return tuple(ends.repeat(5) for ends in star(vertices))
+
+
 def complete(vertices):
     return np.divmod(np.arange(vertices * vertices), vertices)
 
@@ -65,6 +70,7 @@ GRAPHS = {
     "edges into the source only": edges_into_source,
     "two components": two_components,
     "a star": star,
+    "repeated edges": repeated_edges,
     "complete": complete,
     "dense layers": layers,
     "a ring with shortcuts": shortcuts,
@@ -94,7 +100,7 @@ def small_cases():
         ("no edges", 1), ("complete", 1), ("a path", 2), ("no edges", 3), ("a path", 4),
         ("edges into the source only", 5), ("a ring with shortcuts", 7), ("two components", 12), ("", 31),
         ("complete", 32), ("a ring with shortcuts", 33), ("a path", 40), ("dense layers", 72), ("", 257),
-        ("two components", 1023), ("a star", 1025), ("", 1400),
+        ("two components", 1023), ("a star", 1025), ("repeated edges", 18), ("", 1400),
     ]  # fmt: skip
     return [graph_case(*graph) for graph in graphs]
 

@@ -11,6 +11,7 @@ def small_cases():
     sizes = [
         (1, 1), (1, 4), (3, 2), (4, 7), (5, 3), (7, 33), (31, 5), (32, 32), (33, 10), (255, 256),
         (256, 100), (257, 16), (40, 257), (1023, 1000), (1024, 1024), (1025, 1), (3, 1024), (4099, 300),
+        (33_001, 8),  # several blocks, even of 16,384 values each: a GPU worker simulates no large case
     ]  # fmt: skip
     hostile = [Case("all equal", N=1500, num_bins=64), Case("skewed", N=2050, num_bins=1023)]
     return [Case(N=n, num_bins=bins) for n, bins in sizes] + hostile

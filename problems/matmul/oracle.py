@@ -22,6 +22,8 @@ def small_cases():
 
 def large_cases():
     return [
+        Case(M=3, N=4095, K=5),  # no row fits in a block's threads
+        Case(WIDE_A, M=2, N=3, K=4096),  # the longest that the statement allows
         Case(WIDE_B, M=17, N=33, K=1025),
         Case(WIDE_A, M=128, N=256, K=64),
         Case(M=132, N=260, K=36),

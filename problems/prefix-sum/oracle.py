@@ -10,6 +10,7 @@ def example():
 
 def small_cases():
     sizes = [1, 2, 3, 4, 5, 7, 31, 32, 33, 63, 65, 255, 256, 257, 513, 1023, 1024, 1025, 2049, 4099]
+    sizes += [8195]  # three tiles of 4096: a GPU worker simulates no large case
     rounded = [Case("fractions", N=6), *(Case(label, N=30) for label in FRACTIONS)]
     return [Case(N=n) for n in sizes] + rounded + [Case("all equal", N=1500)]
 

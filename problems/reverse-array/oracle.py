@@ -9,6 +9,7 @@ def example():
 
 def small_cases():
     sizes = [1, 2, 3, 4, 5, 7, 8, 9, 31, 32, 33, 255, 256, 257, 514, 1023, 1024, 1025, 2050, 4099]
+    sizes += [33_001]  # several blocks, even of 16,384 elements each: a GPU worker simulates no large case
     return [Case(N=n) for n in sizes] + [Case(label, N=130) for label in RANGES if label]
 
 

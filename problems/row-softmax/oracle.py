@@ -11,6 +11,7 @@ RANGES = {
     "ascending": (-30, 30),  # a running maximum changes at every step
     "all equal": (-8, 8),
     "peak at the end": (-8, 8),  # in a wide row, only a peak makes one element matter
+    "lone peaks": (-1000, -990),  # any number near the maximum would do for the others, but not here
 }
 
 
@@ -25,6 +26,7 @@ def small_cases():
     ]  # fmt: skip
     hostile = [Case(label, rows=3, cols=45) for label in ("large", "all negative", "far apart", "all equal")]
     hostile += [Case("ascending", rows=2, cols=300), Case("peak at the end", rows=2, cols=1030)]
+    hostile += [Case("lone peaks", rows=8, cols=cols) for cols in (45, 1100)]
     return [Case(rows=rows, cols=cols) for rows, cols in shapes] + hostile
 
 
@@ -32,6 +34,7 @@ def large_cases():
     return [
         Case("all negative", rows=3, cols=8192),
         Case("far apart", rows=2, cols=20_000),
+        Case("lone peaks", rows=3, cols=33_001),
         Case(rows=300, cols=500),
         Case(rows=66_001, cols=2),
         Case("peak at the end", rows=2, cols=70_001),
@@ -59,6 +62,9 @@ def inputs(case, draw):
         x[:] = x[:, :1]
     elif case.label == "peak at the end":
         x[:, -1] = np.log(case["cols"]) + 6 + x[:, -1] / 8  # about half of the row's weight
+    elif case.label == "lone peaks":  # each row's is higher than the last, and further along
+        row = np.arange(case["rows"])
+        x[row, row * (case["cols"] - 1) // row[-1]] += 200 * (row + 1)
     return {"input": x}
 
 

@@ -13,7 +13,8 @@ def small_cases():
 
 
 def large_cases():
-    return [Case(N=2**17 + 2), Case(N=2**18), Case(N=600_011)]
+    # The last one outruns a grid of 1024 blocks of 1024 threads.
+    return [Case(N=2**17 + 2), Case(N=2**18), Case(N=2**20 + 1031)]
 
 
 def timed_cases(scale):

@@ -82,14 +82,19 @@ def _counted(
 ) -> CountedRun | None:
     """The device shrinks with the case, so that a grid sized to it gives each warp as much to do.
 
-    Code that cannot run like that, or is too slow, is counted on a case and a device that it has passed.
+    Code that fails like that gets the device, and then a case, that it has passed.
     """
     shrunk = gpu.multiprocessors * oracle.size_in_bytes(miniature) // max(1, oracle.size_in_bytes(timed))
     multiprocessors = min(max(1, shrunk), subject.device.multiprocessors)
     on_less = replace(subject, device=subject.device.model_copy(update={"multiprocessors": multiprocessors}))
-    for each, case in ((on_less, miniature), (subject, oracle.small_cases[-1])):
-        with suppress(Rejected):
-            return count(each, Trial(oracle, case, _SEED), _STEPS)
+    for each in (on_less, subject):
+        try:
+            return count(each, Trial(oracle, miniature, _SEED), _STEPS)
+        except Rejected as rejected:
+            if rejected.findings[0].kind is Kind.LIMIT:
+                break
+    with suppress(Rejected):
+        return count(subject, Trial(oracle, oracle.small_cases[-1], _SEED), _STEPS)
     return None
 
 

@@ -49,7 +49,7 @@ class CountedRun:
 
 
 def count(subject: Subject, trial: Trial, budget: int = limits.LARGE_CASE_STEPS) -> CountedRun:
-    """Raises Rejected if the run faults or takes more than `budget` steps. Its answer is not checked."""
+    """Raises Rejected if the run faults, takes more than `budget` steps, or skips work and so is wrong."""
     counting = Counting()
     journal: Journal = []
     simulator = Simulator(
@@ -60,5 +60,7 @@ def count(subject: Subject, trial: Trial, budget: int = limits.LARGE_CASE_STEPS)
         registers=subject.registers,
         observer=counting,
     )
-    usage = subject.solve(simulator, trial, trial.host_arrays(), journal)
+    arrays = trial.host_arrays()
+    usage = subject.solve(simulator, trial, arrays, journal)
+    trial.check(arrays)
     return CountedRun(trial, counting.kernels, journal, usage, simulator)

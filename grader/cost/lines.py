@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from grader.cost.counter import GLOBAL, KernelCounts
-from grader.cost.model import RATES, Demand, Part, kernel_times, waiting_cycles
+from grader.cost.model import Demand, Part, kernel_times, l2_sectors, waiting_cycles
 from grader.cost.projection import Projection
 from grader.device import WARP_SIZE
 from grader.engine.state import Access
@@ -69,13 +69,14 @@ def _op_times(whole: Projection, name: str) -> np.ndarray:
     times = np.zeros(len(whole.counted.kernels[name].sites))
     if kernel := whole.kernels.get(name):
         demands = kernel.demands
+        of_each_op = Demand._make(demands[each] for each in Demand._fields)
         shares = {
             Part.ISSUE: demands["slots"],
             Part.L1: demands["wavefronts"],
-            Part.L2: demands["l2_reads"] + demands["l2_writes"] * RATES.write_cost,
+            Part.L2: np.asarray(l2_sectors(of_each_op)),
             Part.DRAM: demands["dram_sectors"],
             Part.ATOMICS: demands["queued_atomics"],
-            Part.LATENCY: np.asarray(waiting_cycles(Demand._make(demands[each] for each in Demand._fields))),
+            Part.LATENCY: np.asarray(waiting_cycles(of_each_op)),
         }
         parts = kernel_times(kernel.load, whole.gpu.multiprocessors)
         for part, share in shares.items():

@@ -38,7 +38,7 @@ def uncoalesced(whole: Projection, kernel: KernelProjection) -> Iterator[Remedy]
             f"wasted.{others} Give neighbouring lanes neighbouring elements, with threadIdx.x along the "
             "fastest index, or turn the data round in shared memory."
         )
-        change = shrinking(kernel, wavefronts=left, l2_reads=left, l2_writes=left)
+        change = shrinking(kernel, wavefronts=left, l2_reads=left, l2_writes=left, partial_writes=left == 1)
         yield Remedy(Kind.UNCOALESCED, line_of(kernel, pc), message, change, array)
 
 
@@ -164,7 +164,7 @@ def register_spills(whole: Projection, kernel: KernelProjection) -> Iterator[Rem
         return
     left = {name: 1 - values / kernel.demands[name].clip(1e-9) for name, values in kernel.spills.items()}
     line = line_of(kernel, int(kernel.spills["wavefronts"].argmax()))
-    yield Remedy(Kind.REGISTER_SPILL, line, message, shrinking(kernel, **left))
+    yield Remedy(Kind.REGISTER_SPILL, line, message, shrinking(kernel, **left), least_gain=1.04)
 
 
 def extra_passes(whole: Projection) -> Iterator[Remedy]:

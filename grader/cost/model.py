@@ -20,18 +20,18 @@ _DRAM_SECTORS_PER_CYCLE = 0.37  # for each multiprocessor: 3.1 TB/s in all
 _PORT_SECTORS_PER_CYCLE = 2  # between one multiprocessor and L2
 _L2_CYCLES = 260
 _BLOCK_START_CYCLES = 150  # a multiprocessor starts one block at a time
-_SHARPNESS = 4  # of the norm that stands in for the maximum
 
 
 class Rates(Model):
-    """The constants that no data sheet gives."""
+    """The constants that no data sheet gives. The defaults are first guesses, from which fitting starts."""
 
     dram_cycles: float = 900  # a round trip, while memory is busy
     l2_sectors_per_cycle: float = 0.65  # for each multiprocessor
-    write_cost: float = 2  # of a sector written to L2, against one read
+    partial_write_cost: float = 2  # the extra of a sector that is not written whole, in sectors
     atomic_cycles: float = 3  # between two updates of one sector
     launch_us: float = 2.5
     read_back_us: float = 10
+    sharpness: float = 4  # of the norm that stands in for the maximum
 
 
 class Demand(NamedTuple):
@@ -41,6 +41,7 @@ class Demand(NamedTuple):
     wavefronts: float  # through L1 and shared memory
     l2_reads: float  # sectors
     l2_writes: float
+    partial_writes: float  # those beyond the sectors that their bytes would fill
     dram_sectors: float
     queued_atomics: float  # turns on the busiest sector
     dram_trips: float  # times that a warp waits for memory
@@ -64,6 +65,7 @@ class KernelLoad(Model):
     grids: list[tuple[int, float]]  # blocks, and how many launches have that many
     threads_per_block: int
     blocks_per_sm: int
+    skew: float = 1  # the longest warp of a launch, over the mean one
     fused: bool = False  # whether its launches have become steps of one
 
     @property
@@ -85,35 +87,49 @@ class Load(Model):
     read_backs: float
 
 
-RATES = Rates()
+# As `warpboard bench estimate --json` fits them to the recorded times of the built-in rungs.
+RATES = Rates(
+    dram_cycles=1120,
+    l2_sectors_per_cycle=0.75,
+    partial_write_cost=2.8,
+    atomic_cycles=3.45,
+    launch_us=1.3,
+    read_back_us=14,
+    sharpness=2.9,
+)
 
 
 def waiting_cycles(demand: Demand, rates: Rates = RATES) -> float:
     return demand.chain_cycles + demand.dram_trips * rates.dram_cycles + demand.l2_trips * _L2_CYCLES
 
 
+def l2_sectors(demand: Demand, rates: Rates = RATES) -> float:
+    return demand.l2_reads + demand.l2_writes + demand.partial_writes * rates.partial_write_cost
+
+
 def kernel_times(kernel: KernelLoad, multiprocessors: int, rates: Rates = RATES) -> dict[Part, float]:
     """Its microseconds, shared out among the parts by how much each one holds it up."""
     demand, times = kernel.demand, dict.fromkeys(Part, 0.0)
     all_blocks = sum(blocks * launches for blocks, launches in kernel.grids)
-    l2_sectors = demand.l2_reads + demand.l2_writes * rates.write_cost
     for blocks, launches in kernel.grids:
         share, busy = blocks / all_blocks, min(blocks, multiprocessors)
         resident_warps = min(blocks, multiprocessors * kernel.blocks_per_sm) * kernel.warps_per_block
         l2_rate = min(multiprocessors * rates.l2_sectors_per_cycle, busy * _PORT_SECTORS_PER_CYCLE)
+        # A launch lasts as long as its waves of warps, or as its longest warp.
+        waiting = max(1 / resident_warps, kernel.skew / (blocks * kernel.warps_per_block))
         cycles = {
             Part.ISSUE: share * demand.slots / min(busy * _SCHEDULERS, resident_warps),
             Part.L1: share * demand.wavefronts / busy,
-            Part.L2: share * l2_sectors / l2_rate,
+            Part.L2: share * l2_sectors(demand, rates) / l2_rate,
             Part.DRAM: share * demand.dram_sectors / (multiprocessors * _DRAM_SECTORS_PER_CYCLE),
             Part.ATOMICS: share * demand.queued_atomics * rates.atomic_cycles,
-            Part.LATENCY: share * waiting_cycles(demand, rates) / resident_warps,
+            Part.LATENCY: share * waiting_cycles(demand, rates) * waiting,
             Part.BLOCKS: blocks / busy * _BLOCK_START_CYCLES,
         }
-        power = sum(each**_SHARPNESS for each in cycles.values())
-        total_us = launches * power ** (1 / _SHARPNESS) / _CYCLES_PER_US
+        power = sum(each**rates.sharpness for each in cycles.values())
+        total_us = launches * power ** (1 / rates.sharpness) / _CYCLES_PER_US
         for part, each in cycles.items():
-            times[part] += total_us * each**_SHARPNESS / power
+            times[part] += total_us * each**rates.sharpness / power
     times[Part.LAUNCHES] = (1 if kernel.fused else kernel.launches) * rates.launch_us
     return times
 

@@ -109,6 +109,7 @@ class _Projector:
             demand=totals(demands),
             grids=[(blocks, count * self._plan.repeats) for blocks, count in grids.items()],
             threads_per_block=threads,
+            skew=_skew(counts),
             blocks_per_sm=max(1, blocks_per_sm(self._gpu, resources, threads, launch.dynamic_shared)),
         )
         return KernelProjection(counts, assembled, launch, scale, demands, spills, load)
@@ -149,6 +150,7 @@ class _Projector:
             "wavefronts": wavefronts * scale,
             "l2_reads": far["l2_sectors"] * reads * scale,
             "l2_writes": far["l2_sectors"] * ~reads * scale,
+            "partial_writes": (far["l2_sectors"] - far["ideal"]) * (far["access"] == Access.STORE) * scale,
             "dram_sectors": far["fresh_sectors"] * dram_scale * in_dram,
             "queued_atomics": counts.queued * scale / spreads,
             "dram_trips": dram_trips,
@@ -159,6 +161,11 @@ class _Projector:
 
 def _warps(launch: Launch) -> int:
     return math.prod(launch.grid) * -(-math.prod(launch.block) // WARP_SIZE)
+
+
+def _skew(counts: KernelCounts) -> float:
+    mean_warps = sum(map(_warps, counts.launches)) / len(counts.launches)
+    return max(1, counts.span * mean_warps / max(1, int(counts.executions.sum())))
 
 
 def _changed(counts: KernelCounts, timed: Launch | None) -> set[str]:
@@ -186,4 +193,5 @@ def _local_demands(counts: KernelCounts, assembled: KernelResources, scale: np.n
     stores = requests / 2
     stores[hottest] += executions[hottest] * assembled.spill_store_bytes / 4
     requests[hottest] += executions[hottest] * (assembled.spill_store_bytes + assembled.spill_load_bytes) / 4
-    return {"wavefronts": requests, "l2_writes": stores * _LOCAL_SECTORS}
+    loads = requests - stores  # the resident threads' local memory seldom fits in L1
+    return {"wavefronts": requests, "l2_reads": loads * _LOCAL_SECTORS, "l2_writes": stores * _LOCAL_SECTORS}

@@ -18,6 +18,7 @@ from grader.operations import Launch, ReadBack
 from grader.report import Kind
 
 _MANY_IDLE = 0.3  # of the lanes
+_MUCH_WASTE = 0.05  # of the issue slots
 _MUCH_DIVISION = 0.2  # of the issue slots
 _MANY_STEPS = 8
 _GOOD_BLOCK = 256
@@ -28,7 +29,8 @@ def divergence(whole: Projection, kernel: KernelProjection) -> Iterator[Remedy]:
     idle = counts.diverged_lanes / (WARP_SIZE * counts.executions).clip(1)
     idle *= idle >= _MANY_IDLE
     waste = idle * kernel.demands["slots"]
-    if not waste.any():
+    share = float(waste.sum()) / max(1, kernel.load.demand.slots)
+    if share < _MUCH_WASTE:
         return
     code = counts.code
     worst = int(np.bincount(code.run_start, waste).argmax())
@@ -39,7 +41,7 @@ def divergence(whole: Projection, kernel: KernelProjection) -> Iterator[Remedy]:
     active = counts.lanes[run].sum() / counts.executions[run].sum()
     message = (
         f"After this branch only {figure(active)} of a warp's 32 lanes are active, and "
-        f"{waste.sum() / kernel.load.demand.slots:.0%} of the issue slots of `{counts.name}` go to idle "
+        f"{share:.0%} of the issue slots of `{counts.name}` go to idle "
         "lanes. Number the threads so that those that take the same path share a warp, or share uneven "
         "work out among the lanes."
     )
@@ -48,6 +50,7 @@ def divergence(whole: Projection, kernel: KernelProjection) -> Iterator[Remedy]:
     change = shrinking(
         kernel, slots=left, wavefronts=in_shared, chain_cycles=left, dram_trips=left, l2_trips=left
     )
+    change = together(change, changing(kernel, lambda load: {"skew": max(1, load.skew * (1 - share))}))
     yield Remedy(Kind.DIVERGENCE, line_of(kernel, max(forks, default=worst)), message, change)
 
 

@@ -5,8 +5,10 @@ import time
 import pytest
 
 from grader.cost.estimate import estimate
+from grader.cost.model import H100
+from grader.cost.record import standalone
 from grader.problem import load_problem
-from grader.report import Kind, Mode, Report, Severity, Verdict
+from grader.report import Kind, Mode, Outcome, Report, Severity, Verdict
 from tests.support.problems import DOUBLING, doubling
 
 TIMED = "\ndef timed_cases(scale):\n    return [Case(N=int(2**26 * scale))]\n"
@@ -108,3 +110,18 @@ def test_a_fault_in_counting_leaves_the_verdict_alone(grader):
 )
 def test_the_place_on_the_ladder_is_put_in_words(time_us, place):
     assert place in estimate(time_us, {"a": 1000, "b": 110, "c": 100}, pending=False).message
+
+
+def test_beside_a_gpu_the_grid_is_held_against_that_gpu_and_nothing_is_estimated():
+    problem, source = rung("histogram", 3)
+    small = H100.model_copy(update={"name": "A small GPU", "multiprocessors": 40, "threads_per_sm": 1024})
+    with standalone() as (compiler, accountant):
+        analysis = accountant.begin(
+            problem, compiler.compile(source, problem.signature, assemble=True), small
+        )
+        cost = accountant.add_cost(
+            Outcome(verdict=Verdict.ACCEPTED), problem, analysis(), estimated=False
+        ).cost
+    (kernel,) = cost.kernels
+    assert (cost.gpu, cost.estimate) == ("A small GPU", None)
+    assert (kernel.timed.blocks, kernel.timed.waves, kernel.occupancy.blocks_per_sm) == (80, 2, 1)

@@ -20,6 +20,8 @@ STALE = "Run `python -m grader.cost.record`."
 
 # The hint that leads to the next rung, and words from the line that it must name.
 NEXT_STEPS = {
+    "vector-add/1-naive": (Kind.FEW_BYTES_IN_FLIGHT, "A["),
+    "reverse-array/1-naive": (Kind.FEW_BYTES_IN_FLIGHT, "data["),
     "reduce-sum/1-naive": (Kind.ATOMIC_CONTENTION, "atomicAdd"),
     "reduce-sum/2-block-tree": (Kind.FEW_BYTES_IN_FLIGHT, "input["),
     "transpose/1-naive": (Kind.UNCOALESCED, "output["),

@@ -66,3 +66,20 @@ def test_launches_too_many_to_rehearse_are_extrapolated():
     (kernel,) = loads("vector-add", source=A_LAUNCH_FOR_EACH_PIECE)["N=33554432"].kernels.values()
     assert kernel.launches == pytest.approx(2**25 / 1024)
     assert kernel.demand.l2_writes == pytest.approx(2**25 * 4 / 32)
+
+
+HALF_THE_MULTIPROCESSORS = """
+__global__ void add(const float* A, const float* B, float* C, int N) {
+    for (int i = blockIdx.x * 256 + threadIdx.x; i < N; i += gridDim.x * 256) C[i] = A[i] + B[i];
+}
+extern "C" void solve(const float* A, const float* B, float* C, int N) {
+    int count;
+    cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0);
+    add<<<count / 2, 256>>>(A, B, C, N);
+}"""
+
+
+def test_code_that_launches_nothing_on_a_shrunken_device_is_not_taken_to_be_free():
+    (kernel,) = loads("vector-add", source=HALF_THE_MULTIPROCESSORS)["N=33554432"].kernels.values()
+    assert kernel.grids == [(66, 1)]
+    assert kernel.demand.dram_sectors == pytest.approx(12 * 2**25 / 32)

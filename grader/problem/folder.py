@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import os
 from pathlib import Path
 
 from grader import limits
@@ -47,14 +48,23 @@ def find_folder(name: str | Path) -> Path:
     raise ProblemError(f"There is no problem or folder named {str(name)!r}. {cure}")
 
 
+def slug_of(folder: Path) -> str:
+    return _as_text(folder.resolve().name)
+
+
+def _as_text(name: str) -> str:
+    """A file's name as UTF-8, whatever the locale: the escapes that Python makes cannot travel as JSON."""
+    return os.fsencode(name).decode(errors="replace")
+
+
 def read_folder(folder: Path) -> Problem:
-    slug = folder.resolve().name
+    slug = slug_of(folder)
     paths = [folder / name for name in (*REQUIRED_FILES, *OPTIONAL_FILES)]
     paths += [path for name in KERNEL_FOLDERS for path in sorted(folder.glob(f"{name}/[!.]*.cu"))]
     files: dict[str, str] = {}
     faults: list[Fault] = []
     for path in paths:
-        name = path.relative_to(folder).as_posix()
+        name = _as_text(path.relative_to(folder).as_posix())
         try:
             if path.is_file():
                 files[name] = _read_text(path)

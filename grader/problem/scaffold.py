@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from grader.errors import ProblemError
-from grader.problem.folder import load_problem
+from grader.problem.folder import load_problem, slug_of
 
 _TEMPLATE = "vector-add"
 
@@ -13,8 +13,7 @@ _TEMPLATE = "vector-add"
 def new_problem(folder: Path) -> None:
     """Raises ProblemError, and writes nothing, if the folder holds anything."""
     files = dict(load_problem(_TEMPLATE).files)
-    name = folder.resolve().name.encode(errors="replace").decode()
-    title = re.sub(r"[\W_]+", " ", name).strip().capitalize() or "New problem"
+    title = re.sub(r"[\W_]+", " ", slug_of(folder)).strip().capitalize() or "New problem"
     spec = re.sub(r"(?m)^order = .*\n", "", files["problem.toml"])
     line = f"title = {json.dumps(title, ensure_ascii=False)}"
     files["problem.toml"] = re.sub(r"(?m)^title = .*", lambda _: line, spec)

@@ -60,6 +60,9 @@ def read_spec(text: str, faults: list[Fault]) -> Spec | None:
         place = re.search(r"at line (\d+)", str(error))
         faults.append(Fault(file=FILE, line=int(place[1]) if place else None, message=f"not TOML: {error}"))
         return None
+    except RecursionError:
+        faults.append(Fault(file=FILE, message="its brackets are nested too deeply to read"))
+        return None
     version = table.get("format")
     if isinstance(version, int) and version > FORMAT:
         message = f"this is format {version}, and this Warpboard reads format {FORMAT}: upgrade Warpboard"

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.isolation import ChildFailed, WarmParent
 from grader.pipeline import Grader
 from grader.problem.faults import Fault, Faults, FaultyProblem
-from grader.problem.folder import find_folder, read_folder
+from grader.problem.folder import find_folder, read_folder, slug_of
 from grader.problem.kernels import OLDEST_ARCH, Rung, WrongKernel
 from grader.problem.problem import Problem
 from grader.report import Finding, Kind, Mode, Report, Severity, Verdict
@@ -33,7 +33,7 @@ def check_problem(
     try:
         problem = read_folder(folder)
     except FaultyProblem as error:
-        return Validation(folder.resolve().name, error.faults)
+        return Validation(slug_of(folder), error.faults)
 
     found = Validation(problem.slug, _ladder_faults(problem))
     on_file("oracle.py")

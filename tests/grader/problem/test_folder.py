@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -26,6 +27,15 @@ def test_a_problem_travels_as_json():
     problem = load_problem("matmul")
     copy = Problem.model_validate_json(problem.model_dump_json())
     assert (copy.spec, copy.ladder, copy.wrong) == (problem.spec, problem.ladder, problem.wrong)
+
+
+def test_names_that_are_not_utf8_travel_too(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    write_folder(folder, {**DOUBLING, os.fsdecode(b"ladder/7-na\xefve.cu"): "// An idea."})
+
+    problem = Problem.model_validate_json(load_problem(folder).model_dump_json())
+
+    assert (problem.slug, problem.ladder[-1].name) == ("caf\ufffd", "7-na\ufffdve")
 
 
 def test_the_faults_of_all_files_come_together(tmp_path):

@@ -38,6 +38,7 @@ def test_every_fault_is_collected_with_its_line():
         ("format = 1", "format = 2\nimages = []", "upgrade Warpboard"),
         ("format = 1", "", "add `format = 1`"),
         ('"Doubling"', "Doubling", "problem.toml:2: not TOML"),
+        pytest.param('"Doubling"', "[" * 5000, "nested too deeply", id="deep brackets"),
         ('role = "in", shape', 'role = "in", shap', "unknown key signature[1].shap: did you mean shape?"),
         ('role = "out", ', "", "both a role and a shape"),
         ('role = "out"', 'role = "in"', "no argument has the role"),

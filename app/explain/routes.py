@@ -12,6 +12,9 @@ from app.jobs.permission import UNCONFINED, may_submit
 from app.jobs.records import own_submission
 from app.web.site import CurrentSite, Db
 from app.web.templates import render
+from grader.recorded import recorded_roofline
+from grader.report import Cost, Mode, Verdict
+from grader.report.timing import RooflineCase
 
 router = APIRouter()
 
@@ -19,14 +22,22 @@ _listing = threading.Lock()  # each one runs the compiler, outside the queue
 
 
 @router.get("/submissions/{submission_id}/cost")
-def cost(submission_id: str, user: SignedInUser, db: Db, case: int | None = None) -> dict[str, str]:
+def cost(
+    submission_id: str, user: SignedInUser, site: CurrentSite, db: Db, case: int | None = None
+) -> dict[str, str]:
     submission = own_submission(db, user, submission_id)
     report = submission.parsed_report()
-    cases = report.roofline.cases if report and report.roofline else []
+    roofline = report.roofline if report else None
+    if roofline is None and submission.verdict is Verdict.ACCEPTED and submission.mode is Mode.SUBMIT:
+        problem = site.library.version(db, submission.problem_slug, submission.problem_hash)
+        roofline = recorded_roofline(problem)
+    cases = roofline.cases if roofline else []
     if case is None or not 0 <= case < len(cases):
-        timed = [index for index, each in enumerate(cases) if each.submission]
-        case = timed[-1] if timed else len(cases) - 1
-    return {"html": render("explain/cost.html", submission=submission, report=report, case_index=case)}
+        case = _case_of_the_bottleneck(cases, report.cost if report else None)
+    html = render(
+        "explain/cost.html", submission=submission, report=report, roofline=roofline, case_index=case
+    )
+    return {"html": html}
 
 
 @router.get("/submissions/{submission_id}/lines")
@@ -66,3 +77,9 @@ def assembly(
         source=dict(enumerate(submission.source.split("\n"), 1)),
     )
     return {"html": html}
+
+
+def _case_of_the_bottleneck(cases: list[RooflineCase], cost: Cost | None) -> int:
+    timed = [index for index, case in enumerate(cases) if case.submission]
+    modelled = [index for index, case in enumerate(cases) if cost and case.sizes == cost.timed_sizes]
+    return (timed or modelled or [len(cases) - 1])[-1]

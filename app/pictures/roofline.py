@@ -1,6 +1,7 @@
 """The roofline of one timed case, on logarithmic axes."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.web import formats
@@ -88,8 +89,8 @@ def draw(roofline: Roofline, case: RooflineCase) -> RooflinePicture:
         x_ticks=across.ticks() if computes else [],
         y_ticks=up.ticks(),
         unit="GFLOP/s" if computes else "GB/s",
-        height=max([BOTTOM, *label_ys]) + 36,
-        caption=f"{_roof(roofline.ceilings, case)} {_standing(roofline, case)}",
+        height=max([BOTTOM + 20 * computes, *label_ys]) + 16,
+        caption=" ".join([_roof(roofline.ceilings, case), *_notes(case, points), _standing(roofline, case)]),
     )
 
 
@@ -128,9 +129,16 @@ def _roof(ceilings: Ceilings, case: RooflineCase) -> str:
     return f"At {intensity} FLOP for each byte that must move, the limit is {lower}, not {higher}."
 
 
+def _notes(case: RooflineCase, points: list[RooflinePoint]) -> Iterator[str]:
+    if case.roof is Bound.MEMORY and any(point.share > 1 for point in points):
+        yield "That is the rate of a copy, which code that mostly reads can just pass."
+    if any(point.bound is Bound.LATENCY for point in points):
+        yield "Far below the roof, code is called latency-bound: it waits, or it wastes traffic or work."
+
+
 def _standing(roofline: Roofline, case: RooflineCase) -> str:
     if yours := case.submission:
-        return f"Your code reaches {formats.percent(yours.share)} of that, and is {yours.bound}."
+        return f"Your code reaches {formats.percent(yours.share)} of the roof, and is {yours.bound}."
     if roofline.recorded:
         return "The points are the ladder's rungs as recorded on that GPU. Your code was not timed."
     return "Your code was not timed at this size."

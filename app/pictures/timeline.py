@@ -57,9 +57,7 @@ def measured(timeline: Timeline) -> TimelinePicture:
 
 def modelled(cost: Cost) -> TimelinePicture:
     steps = [
-        _Step(step.name, True, step.line, step.share)
-        if step.kind == "launch"
-        else _Step(f"{_NAMES[step.kind]} {step.name}", False, step.line, step.share)
+        _Step(_NAMES.get(step.kind, step.name), step.kind == "launch", step.line, step.share)
         for step in cost.timeline
     ]
     caption = (

@@ -1,4 +1,11 @@
-"""Transposes that each have one thing to explain, and what an H100 said about one of them."""
+"""Transposes that each have one thing to explain, and what an H100 said about a rung of their ladder."""
+
+from pathlib import Path
+
+from grader.report import Report
+from grader.report.profile import Profile
+
+_RECORDED = Path(__file__).with_name("h100")
 
 NAIVE = """\
 __global__ void transpose(const float* input, float* output, int rows, int cols) {
@@ -34,3 +41,14 @@ extern "C" void solve(const float* input, float* output, int rows, int cols) {
 """  # line 11 has bank conflicts
 RACY = TILED.replace("__syncthreads();", "")  # lines 7 and 11 race
 DROPS_THE_TAIL = NAIVE.replace("(rows * cols + 255) / 256", "rows * cols < 256 ? 1 : rows * cols / 256")
+
+
+def h100_report():
+    """The timing and the roofline of transpose's 2-shared-tile."""
+    return Report.model_validate_json((_RECORDED / "report.json").read_bytes())
+
+
+def h100_profile():
+    """Of the same file. The app never looks inside the report file, so any bytes stand in for it."""
+    profile = Profile.model_validate_json((_RECORDED / "profile.json").read_bytes())
+    return profile.model_copy(update={"report_file": bytes(range(256))})

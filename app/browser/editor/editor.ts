@@ -111,7 +111,8 @@ export class Editor {
     const number = lineMapper(graded, this.text)(line);
     if (number === null) return false;
     const { from } = span(this.view.state, this.view.state.doc.line(number), column);
-    this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    const scroll = EditorView.scrollIntoView(from, { y: "nearest", yMargin: 60 });
+    this.view.dispatch({ selection: { anchor: from }, effects: scroll });
     return true;
   }
 }

@@ -90,7 +90,9 @@ onClick("#submit", () => send("submit"));
 onClick("#reset", () => replaceText(setup.starter, "The editor is back to the starter."));
 onClick("[data-load]", loadShownCode);
 onClick("[data-open]", (row) => results.open(Number(row.dataset.open)).catch(toastFailure));
-onClick("[data-line]", ({ dataset: { line, column } }) => {
+onClick("[data-line]", ({ dataset: { line, column } }, { target }) => {
+  // These lie inside a finding, and need the focus for themselves.
+  if ((target as Element).closest("[data-choose], .witness")) return;
   if (jump(Number(line), Number(column) || null)) editor.focus();
 });
 onClick("[data-choose]", ({ dataset }) => {

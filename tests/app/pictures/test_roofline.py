@@ -55,9 +55,10 @@ def test_the_ticks_agree_with_the_ridge():
 
 
 def test_the_caption_names_the_roof_and_your_place():
-    assert drawn(700, [0.9], yours=0.25).caption.endswith("reaches 25% of that, and is compute-bound.")
+    assert drawn(700, [0.9], yours=0.25).caption.endswith("reaches 25% of the roof, and is compute-bound.")
     assert "the limit is memory's 1.00 TB/s" in drawn(0.25, [0.9]).caption
     assert drawn(0, [0.9]).caption.endswith("Your code was not timed.")
+    assert "the rate of a copy" in drawn(0.25, [1.02]).caption
     assert drawn(0, [0.9]).unit == "GB/s"
 
 

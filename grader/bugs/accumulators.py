@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.compiler.outline import Declaration, Outline
+from grader.compiler.outline import Outline
 from grader.report import Finding, Kind, Outcome, Severity, Verdict
 
 _MARK = re.compile(r"[(){};]")
+_BRACE = re.compile(r"(?P<after_parameters>\)\s*+(?:const\s*+)?)?\{|\}")
 _DECLARATION = re.compile(r"\s*+(?:(?:float|double|int|unsigned|long|size_t)\s++)++(?=[^({]*+$)")
 _DECLARATOR = re.compile(r"(\w++)(?:\[\w*+\])*+")
 _WORD = re.compile(r"(?<![\w.>])[A-Za-z_]\w*+")
@@ -29,17 +30,32 @@ def with_unset_accumulator(outcome: Outcome, source: str) -> Outcome:
     if any(each.kind is Kind.UNINITIALIZED and each.array is None for each in outcome.findings):
         return outcome
     outline = Outline(source)
-    found = next((each for function in outline.declarations for each in _unset(outline, function)), None)
+    found = next(
+        (each for function in _functions(outline.statements) for each in _unset(outline, function)), None
+    )
     if found is None:
         return outcome
-    if outcome.verdict is Verdict.WRONG_ANSWER and not any(each.witness for each in outcome.findings):
+    went_wrong = outcome.verdict in (Verdict.WRONG_ANSWER, Verdict.MEMORY_ERROR)
+    if went_wrong and not any(each.witness for each in outcome.findings):
         findings = [found, *outcome.findings]
     else:
         findings = [*outcome.findings, found.model_copy(update={"severity": Severity.WARNING})]
     return outcome.model_copy(update={"findings": findings})
 
 
-def _unset(outline: Outline, function: Declaration) -> Iterator[Finding]:
+def _functions(code: str) -> Iterator[range]:
+    """Their bodies, those of methods too."""
+    start = depth = 0
+    for brace in _BRACE.finditer(code):
+        if depth:
+            depth += -1 if brace[0] == "}" else 1
+            if not depth:
+                yield range(start, brace.end())
+        elif brace["after_parameters"]:
+            start, depth = brace.end() - 1, 1
+
+
+def _unset(outline: Outline, function: range) -> Iterator[Finding]:
     """Variables that are updated before anything else mentions them."""
     waiting: dict[str, _Unset] = {}
     updated: dict[str, _Unset] = {}
@@ -64,10 +80,10 @@ def _unset(outline: Outline, function: Declaration) -> Iterator[Finding]:
                     waiting[bare[1]] = _Unset(start + declaration.end(), depth)
 
 
-def _statements(code: str, function: Declaration) -> Iterator[tuple[int, str, int]]:
+def _statements(code: str, function: range) -> Iterator[tuple[int, str, int]]:
     """The text up to each brace or semicolon, with its offset and how many brackets are open there."""
     start, depth, depth_at_start = function.start, 0, 0
-    for mark in _MARK.finditer(code, function.start, function.end):
+    for mark in _MARK.finditer(code, function.start, function.stop):
         depth += (mark[0] in "({") - (mark[0] in ")}")
         if mark[0] in "{};":
             yield start, code[start : mark.start()], depth_at_start

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grader.bugs.suspect import Suspect, Trigger
 from grader.checking import Trial
-from grader.engine.schedulers import every_access, last_first, one_thread_at_a_time
+from grader.engine.schedulers import every_access, last_first, one_thread_at_a_time, side_by_side
 from grader.errors import Rejected
 from grader.report import Finding, Kind, Verdict, Witness
 from grader.simulator.conditions import Conditions
@@ -66,6 +66,7 @@ _VARIATIONS = {
         _Variation(Conditions(every_access, resident_blocks=_CROWD), f"{_CROWD} blocks run side by side")
     ],
 }
+_SIDE_BY_SIDE = _Variation(Conditions(side_by_side, resident_blocks=8), "warps reach that line together")
 _SERIAL = _Variation(Conditions(one_thread_at_a_time), "another thread's store is the one that is kept")
 _LATE_STORES = _Variation(
     Conditions(late_stores=True), "the flag reaches the other block before the value does"
@@ -165,11 +166,12 @@ def _most_telling(suspects: Iterable[Suspect]) -> list[Suspect]:
 
 
 def _hostile(group: list[Suspect], usual: Attempt) -> list[_Variation]:
-    """Code that counts on lockstep only earns a warning, so its lanes are never parted to fail it."""
-    parts_lanes = (
-        any(each.collides for each in group)
-        and not any(each.in_lockstep for each in group)
-        and usual.steps <= _MOST_STEPS_TO_SERIALIZE
-    )
-    unfenced = any(each.unfenced for each in group)
-    return _VARIATIONS[group[0].trigger] + [_SERIAL] * parts_lanes + [_LATE_STORES] * unfenced
+    variations = list(_VARIATIONS[group[0].trigger])
+    if any(each.overwrites for each in group) and usual.steps <= _MOST_STEPS_TO_SERIALIZE:
+        variations.append(_SIDE_BY_SIDE)
+        # Code that counts on lockstep only earns a warning, so its lanes are never parted to fail it.
+        if not any(each.in_lockstep for each in group):
+            variations.append(_SERIAL)
+    if any(each.unfenced for each in group):
+        variations.append(_LATE_STORES)
+    return variations

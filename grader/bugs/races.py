@@ -48,7 +48,7 @@ def race(seen: Seen) -> Suspect:
         or (kind is Pattern.UNORDERED and seen.is_shared and not in_lockstep and not both_strong),
         quiet=kind is Pattern.CLAIM or is_signal or _inside_library(seen),
         in_lockstep=in_lockstep,
-        collides=kind is Pattern.COLLISION,
+        overwrites=overwrites,
         unfenced=seen.polled and not seen.same_block and kind is Pattern.UNORDERED and not both_strong,
         caveat=_LOCKSTEP if in_lockstep else _NO_WITNESS,
     )

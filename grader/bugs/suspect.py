@@ -24,7 +24,7 @@ class Suspect:
     evident: bool = False  # if the run that it was seen in went wrong, that needs no other explanation
     quiet: bool = False  # correct code often does this, so it is mentioned only with a witness
     in_lockstep: bool = False  # it is right as long as a warp's lanes keep together
-    collides: bool = False  # the outcome turns on which thread's store is kept
+    overwrites: bool = False  # one thread's store can wipe out another's
     unfenced: bool = False  # a flag was seen, but nothing made the value arrive before it
     caveat: str = "No run that was tried went wrong because of it."
 

@@ -9,9 +9,10 @@ from grader.engine.native.intrinsics import (
     wrapping_add,
 )
 from grader.engine.native.jit import handler, native
-from grader.engine.state import Machine, Op, Warp, block_at, op_at, warp_at
+from grader.engine.state import NOWHERE, Machine, Op, Warp, block_at, op_at, warp_at
 
 _LONG_TURN = 2048
+_SPIN_TURN = 32  # a whole trip round a waiting loop, or a deadlock would not show
 _MOST_TO_RANK = 512  # warps
 
 
@@ -34,6 +35,18 @@ def _random_below(machine: Machine, bound: int) -> int:
     return shift_right_unsigned(machine.random_state, 33) % bound
 
 
+@native
+def _for_one_access(machine: Machine, index: int) -> int:
+    machine.turn_steps = 1
+    if index >= 0:
+        chosen = warp_at(words_at(machine.warps)[index], 0)
+        if chosen.active and chosen.pc < chosen.rejoin:
+            machine.turn_steps = max(1, op_at(machine.code, chosen.pc).steps_to_access)
+        elif chosen.yielded and not chosen.active:
+            machine.turn_steps = _SPIN_TURN
+    return index
+
+
 @handler
 def round_robin(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
     """Long turns in order: the fastest, since a warp's registers stay in the cache."""
@@ -45,12 +58,23 @@ def round_robin(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
 def every_access(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
     """A random warp runs until it has made one memory access. The seed reproduces the order."""
     index = _first_ready(machine, _random_below(machine, machine.warp_count))
-    machine.turn_steps = 1
-    if index >= 0:
-        chosen = warp_at(words_at(machine.warps)[index], 0)
-        if chosen.active and chosen.pc < chosen.rejoin:
-            machine.turn_steps = max(1, op_at(machine.code, chosen.pc).steps_to_access)
-    return index
+    return _for_one_access(machine, index)
+
+
+@handler
+def side_by_side(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
+    """The warp that is furthest behind makes one access, so all load before any makes the next store."""
+    chosen, lowest = -1, NOWHERE
+    for index in range(min(machine.warp_count, _MOST_TO_RANK)):
+        candidate = warp_at(words_at(machine.warps)[index], 0)
+        if candidate.live & ~candidate.blocked and not candidate.yielded:
+            pc = min(candidate.pc, candidate.rejoin) if candidate.active else 0
+            if pc < lowest:
+                chosen, lowest = index, pc
+    # Warps that spin have a turn when no other can run, and now and then in case one holds a lock.
+    if chosen < 0 or _random_below(machine, _MOST_TO_RANK) == 0:
+        chosen = _first_ready(machine, _random_below(machine, machine.warp_count))
+    return _for_one_access(machine, chosen)
 
 
 @handler

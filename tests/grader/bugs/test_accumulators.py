@@ -48,6 +48,11 @@ def test_a_variable_that_may_have_been_set_is_left_alone(source):
     assert with_unset_accumulator(WRONG, source) == WRONG
 
 
+def test_a_method_is_searched_too():
+    source = "struct Row { __device__ float total() const { float sum; sum += 1; return sum; } };"
+    assert with_unset_accumulator(WRONG, source).findings[0].kind is Kind.UNINITIALIZED
+
+
 def test_beside_a_right_answer_it_is_a_warning():
     outcome = with_unset_accumulator(Outcome(verdict=Verdict.ACCEPTED), kernel("int count; count++;"))
     assert (outcome.verdict, outcome.findings[0].severity) == (Verdict.ACCEPTED, Severity.WARNING)

@@ -3,6 +3,7 @@
 import pytest
 
 from grader import Mode, load_problem
+from grader.mutation import mutate
 from grader.report import Kind, Severity, Verdict
 from tests.support.simulate import marked_line
 
@@ -200,3 +201,30 @@ def test_a_benign_race_is_not_blamed_for_another_mistake(grader):
     report = grade(grader, source, "bfs")
     assert report.verdict is Verdict.WRONG_ANSWER
     assert [each.kind for each in report.findings if each.severity is Severity.ERROR] == [Kind.MISMATCH]
+
+
+@pytest.mark.parametrize(
+    ("slug", "rung", "change", "schedule"),
+    [
+        ("prefix-sum", 2, "[-lane == 31-]", "one_thread_at_a_time"),
+        ("prefix-sum", 4, "[-whole-]{+true+}", "every_access"),
+        ("bfs", 4, "[-__threadfence()-]", "late_stores"),
+        ("bfs", 4, "[-atomicAdd-]{+plain+}(arrivals", "side_by_side"),
+    ],
+)
+def test_a_fault_that_takes_a_special_schedule(grader, slug, rung, change, schedule):
+    mutant = next(
+        each for each in mutate(load_problem(slug).ladder[rung - 1].source) if change in each.change
+    )
+    report = grade(grader, mutant.source, slug, seed=1)
+    assert report.verdict is not Verdict.ACCEPTED
+    assert (report.findings[0].kind, report.findings[0].witness.schedule) == (Kind.RACE, schedule)
+
+
+def test_a_read_before_its_copy_has_landed(grader):
+    source = (
+        load_problem("matmul").ladder[5].source.replace('asm volatile("cp.async.wait_all;" ::: "memory")', "")
+    )
+    finding = grade(grader, source, "matmul").findings[0]
+    assert '"l"(from)' in source.split("\n")[finding.other_line - 1]
+    assert "before the asynchronous copy" in finding.message

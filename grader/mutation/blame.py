@@ -37,7 +37,7 @@ def _is_between(code: Code, mutant: Mutant, one: int, other: int) -> bool:
     """Whether the barrier lay between the two lines, or in a loop that holds both."""
     if one in mutant.reach and other in mutant.reach:
         return True
-    return any(
+    return one != other and any(
         min(one, other) <= place <= max(one, other)
         and code.function_at(one) == code.function_at(place) == code.function_at(other)
         for place in code.with_callers(mutant.line)

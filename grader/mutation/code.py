@@ -121,15 +121,18 @@ class Code:
         return next((each for each in reversed(self.functions) if line in self.lines(each.span)), None)
 
     def with_callers(self, line: int) -> set[int]:
-        """The line, and every other that may be on the call stack while it runs."""
+        """The line, and every other that may be on the call stack while it runs. A launch is no call."""
         lines, pending = {line}, [line]
         while pending:
-            if function := self.function_at(pending.pop()):
+            if (function := self.function_at(pending.pop())) and not self._is_kernel(function):
                 mentions = re.finditer(rf"\b{function.name}\b", self.text)
                 fresh = {self.line(each.start()) for each in mentions if each.start() not in function.span}
                 pending += fresh - lines
                 lines |= fresh
         return lines
+
+    def _is_kernel(self, function: Function) -> bool:
+        return "__global__" in re.split(r"[;{}]", self.text[: function.span.start])[-1]
 
     def _near(self, end: int) -> str:
         """The few characters before `end`. Half of `==` is not to be taken for an assignment."""

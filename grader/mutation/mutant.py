@@ -18,14 +18,10 @@ class Mutant:
     source: str  # every line keeps its number
     line: int
     column: int
+    change: str  # the line without its comment, with the edit marked as `[-old-]{+new+}`
     reach: range  # the lines that a guard or a bound governs, or the loop around a barrier
     unset: str = ""  # the variable that a zeroing set
 
     @property
     def name(self) -> str:
         return f"{self.line}:{self.column} {self.operator}"
-
-    @property
-    def text(self) -> str:
-        """The line as it now reads, without its comment."""
-        return self.source.split("\n")[self.line - 1].partition("//")[0].strip()

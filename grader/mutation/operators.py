@@ -46,11 +46,15 @@ def _replace(
     code: Code, operator: Operator, span: range, text: str, reach: range | None = None, unset: str = ""
 ) -> Mutant:
     source = code.source
+    before = code.text[: span.start].rpartition("\n")[2]
+    after = code.text[span.stop :].partition("\n")[0]
+    shown = "{+plain+}" if operator is Operator.ATOMIC else f"{{+{text}+}}" if text else ""
     return Mutant(
         operator=operator,
         source=source[: span.start] + text + "\n" * code[span].count("\n") + source[span.stop :],
         line=code.line(span.start),
-        column=span.start - source.rfind("\n", 0, span.start),
+        column=len(before) + 1,
+        change=f"{before}[-{source[span.start : span.stop]}-]{shown}{after}".strip(),
         reach=code.lines(reach or span),
         unset=unset,
     )

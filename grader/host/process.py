@@ -13,7 +13,7 @@ from grader.host.wording import amount, count, overflow_hint
 from grader.operations import Buffer
 from grader.printing import Printout
 from grader.ptx.names import source_name
-from grader.report import Kind, Verdict
+from grader.report import Finding, Kind, Verdict
 
 # A handler takes the process, then each argument's bits as an unsigned number. None stands for success.
 Handler = Callable[..., int | None]
@@ -46,7 +46,11 @@ class Process:
 
     def run(self, entry: str, arguments: Sequence[int | float], handlers: Mapping[str, Handler]) -> None:
         thread, diagnostics = self.thread, self.diagnostics
-        parameters = self.module.functions[entry].parameters
+        function = self.module.functions.get(entry)
+        if function is None or function.is_extern or len(function.parameters) != len(arguments):
+            message = "The file's inline assembly redefines the function that calls `solve`. Remove that."
+            raise Rejected(Verdict.COMPILE_ERROR, Finding(kind=Kind.COMPILE, message=message))
+        parameters = function.parameters
         thread.start(
             entry, [_bits(value, each.size) for value, each in zip(arguments, parameters, strict=True)]
         )

@@ -217,6 +217,8 @@ def _bulk(statement: Statement) -> None:
         return
     signals = statement.require("mbarrier::complete_tx::bytes", "bulk_group") != "bulk_group"
     to, origin = statement.location(0, statement.space()), statement.location(1, statement.space())
+    if Space.SHARED not in (to.space, origin.space):  # which also bounds the work of one step
+        raise Unsupported
     size = statement.source(2)
     rows = to.base, origin.base, size
     statement.emit(bulk_copy, *rows, offset=to.offset, space=to.space, count=origin.offset, mode=origin.space)

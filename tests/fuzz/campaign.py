@@ -1,0 +1,155 @@
+"""Feeds wild PTX to the parser, the decoder and the engine, with the watch on and fences round every array.
+
+    PYTHONMALLOC=debug python -m tests.fuzz.campaign FIRST COUNT [--show]
+
+Each input follows from its number. A crash or a hang ends the process, and the last line names the input.
+Python's debug allocator puts canaries round the engine's ctypes records.
+"""
+
+import faulthandler
+import json
+import resource
+import struct
+import sys
+import traceback
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from grader import limits
+from grader.bugs.suspects import suspects
+from grader.bugs.watcher import Watcher
+from grader.checking import Oracle, Trial
+from grader.compiler.build import compile_source
+from grader.cost.counter import Counting
+from grader.engine import schedulers
+from grader.engine.executable import Executable
+from grader.engine.native.library import load
+from grader.errors import Rejected
+from grader.host import run_solve
+from grader.host.api import libc
+from grader.host.process import Process
+from grader.operations import Launch
+from grader.printing import Printout
+from grader.problem import load_problem
+from grader.ptx import PtxError, device_image, parse
+from grader.simulator.backend import Simulator
+from grader.simulator.conditions import Conditions
+from tests.fuzz import inputs
+from tests.fuzz.fences import Fences
+
+STEPS = 50_000
+SECONDS = 20  # for one input
+RUNGS = {"reduce-sum": 2, "prefix-sum": 4, "histogram": 3, "bfs": 1, "row-softmax": 2, "transpose": 2}
+SCHEDULERS = (
+    schedulers.round_robin,
+    schedulers.every_access,
+    schedulers.last_first,
+    schedulers.side_by_side,
+    schedulers.one_thread_at_a_time,
+)
+
+
+@cache
+def real_modules():
+    sources = [(slug, load_problem(slug).ladder[number - 1].source) for slug, number in RUNGS.items()]
+    sources += [("reduce-sum", Path(__file__).with_name("everything.cu").read_text())] * 3
+    modules = []
+    for slug, source in sources:
+        problem = load_problem(slug)
+        oracle = Oracle(problem)
+        compiled = compile_source(source, problem.signature)
+        # Most lines are positions and comments, where a change would be wasted.
+        lines = [line for line in compiled.ptx.split("\n") if line.strip()[:2] not in ("", "//")]
+        kept = (line for index, line in enumerate(lines) if index % 8 == 0 or ".loc\t" not in line)
+        text = "\n".join(kept).partition(".section")[0]
+        modules.append((text, compiled.entry, Trial(oracle, oracle.small_cases[8], seed=0)))
+    return modules
+
+
+def wild_input(random):
+    """Its text, and how to run that."""
+    if random.random() < 0.3:
+        text, entry, trial = random.choice(real_modules())
+
+        def solve(executable, simulator):
+            buffers = {
+                name: simulator.adopt(array.reshape(-1).view(np.uint8), name, array.itemsize).address
+                for name, array in trial.host_arrays().items()
+            }
+            run_solve(executable, entry, trial.arguments(buffers), simulator, Printout())
+
+        return inputs.changed(random, text, random.choice((1, 1, 2, 3, 8))), solve
+
+    def launch(executable, simulator):
+        kernel = executable.module.functions.get("kernel")
+        if kernel is None or kernel not in executable.module.kernels:
+            raise PtxError("there is no kernel left")
+        # `solve` would have refused this launch.
+        if simulator.resources("kernel").static_shared > 48 * limits.KIB or kernel.parameter_bytes < 8:
+            raise PtxError("it cannot be launched")
+        parameters = struct.pack("<Q", simulator.allocate(128 * 32, "data").address)
+        grid, block = (random.choice((1, 2, 6)), 1, 1), (random.choice((1, 31, 64, 128)), 1, 1)
+        simulator.issue(Launch("kernel", grid, block, random.choice((0, 2, 64)), parameters))
+
+    def call_on_the_host(executable, simulator):
+        process = Process(executable, simulator.symbols(), Printout())
+        process.run("helper", [process.thread.memory.allocate(128 * 32, "data").address], libc.HANDLERS)
+
+    return inputs.generated(random), launch if random.random() < 0.75 else call_on_the_host
+
+
+def attempt(text, run, random):
+    """How it ended, in a word."""
+    watcher = Watcher((), late_stores=random.random() < 0.1)
+    observer = Counting() if random.random() < 0.2 else watcher
+    try:
+        module = parse(text)
+        device_image(module)
+        executable = Executable(module)
+        conditions = Conditions(random.choice(SCHEDULERS))
+        run(executable, Simulator(executable, Printout(), STEPS, conditions=conditions, observer=observer))
+    except PtxError:
+        return "unreadable"
+    except Rejected as rejected:
+        return rejected.verdict.value
+    finally:
+        suspects(watcher.seen)
+    return "finished"
+
+
+def campaign(numbers, show):
+    load()
+    real_modules()
+    fences = Fences()
+    fences.install()
+    limits.HOST_INSTRUCTIONS = STEPS
+    resource.setrlimit(resource.RLIMIT_DATA, (4 * limits.GIB, 4 * limits.GIB))
+    endings = Counter()
+    for number in numbers:
+        print(number, file=sys.stderr)
+        faulthandler.dump_traceback_later(SECONDS, exit=True)
+        random = Random(number)
+        fences.against_the_end = number % 2 == 0
+        text, run = wild_input(random)
+        if show:
+            print(text)
+        try:
+            endings[attempt(text, run, random)] += 1
+            fences.check()
+        except Exception:  # noqa: BLE001
+            endings["failed"] += 1
+            print(f"Input {number}: {traceback.format_exc(-3)}")
+    faulthandler.cancel_dump_traceback_later()
+    return endings
+
+
+if __name__ == "__main__":
+    faulthandler.enable()
+    first, count = map(int, sys.argv[1:3])
+    result = campaign(range(first, first + count), "--show" in sys.argv)
+    print(json.dumps(result))
+    sys.exit(bool(result["failed"]))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from app.bench.parts import Part
+from app.bench.parts import RECORDED_PARTS, Part
 from app.cli import options
 from app.cli.terminal import fail, showing_progress
 
@@ -14,8 +14,9 @@ def bench(
         list[Part] | None,
         typer.Argument(
             metavar="[PART]...",
-            help="On a GPU: latency, repeatability, rungs, baselines. On the simulator: latency, memory.",
-            show_default="all",
+            help="On a GPU: latency, repeatability, rungs, baselines. On the simulator: latency, memory. "
+            "On either, only when named: counters, sanitizer, mutants, estimate.",
+            show_default="the backend's own",
         ),
     ] = None,
     backend: options.Backend = "auto",
@@ -26,6 +27,13 @@ def bench(
         ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    record: Annotated[
+        bool,
+        typer.Option(
+            "--record",
+            help="Keep the GPU's rungs, counters or sanitizer in the source tree, for machines with none.",
+        ),
+    ] = False,
 ) -> None:
     """Measure how fast this machine grades, and how fast the reference kernels run on it."""
     from app.bench import tables
@@ -35,6 +43,8 @@ def bench(
     from grader.problem import builtin_problems
     from grader.report import Progress
 
+    if record and (slugs or not parts or not set(parts) <= set(RECORDED_PARTS)):
+        fail(f"With --record, name some of {', '.join(RECORDED_PARTS)}, and no --problem.", options.BAD_CALL)
     try:
         problems = {problem.slug: problem for problem in builtin_problems()}
         if unknown := [slug for slug in slugs or [] if slug not in problems]:
@@ -42,7 +52,11 @@ def bench(
         chosen = [problems[slug] for slug in dict.fromkeys(slugs or problems)]
         with showing_progress() as show:
             results = measure(
-                backend, parts or [], chosen, lambda message: show(Progress(stage="time", message=message))
+                backend,
+                parts or [],
+                chosen,
+                lambda message: show(Progress(stage="time", message=message)),
+                record=record,
             )
     except (BenchError, JudgeError, ProblemError, Rejected) as error:
         fail(error, options.FAILED)

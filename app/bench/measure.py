@@ -1,35 +1,45 @@
 """Runs the parts that were asked for, on the backend that there is."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal
 
-from app.bench import baselines, served
+from app.bench import baselines, estimate, mutants, recording, served
+from app.bench.against_tools import AgainstTools
 from app.bench.machine import hardware
-from app.bench.parts import GPU_PARTS, SIMULATOR_PARTS, Part
+from app.bench.parts import GPU_PARTS, NAMED_PARTS, SIMULATOR_PARTS, Part
 from app.bench.results import BenchError, Results
 from app.bench.served import Note
 from app.bench.server import serving
 from grader.compiler.client import Compiler
 from grader.gpu import Gpu, Missing, Unusable, Usable
 from grader.gpu.client import CompileRung
-from grader.gpu.messages import RungTime
+from grader.gpu.messages import RungTimes
 from grader.problem import Problem
+from grader.report import Model
 
 
 def measure(
-    backend: Literal["auto", "gpu", "sim"], parts: Collection[Part], problems: Sequence[Problem], note: Note
+    backend: Literal["auto", "gpu", "sim"],
+    parts: Collection[Part],
+    problems: Sequence[Problem],
+    note: Note,
+    *,
+    record: bool = False,
 ) -> Results:
-    """No `parts` means all that the backend has."""
+    """No `parts` means the usual ones of the backend. `record` rewrites files in the source tree."""
     with Gpu() as gpu:
         found = Missing() if backend == "sim" else gpu.start(lambda progress: note(progress.message))
         if isinstance(found, Unusable):
             raise BenchError(f"{found.reason} {found.cure} To measure the simulator, pass --backend sim.")
         if isinstance(found, Missing):
-            if backend == "gpu":
+            if backend == "gpu" or record:
                 raise BenchError("There is no NVIDIA GPU here.")
-            return _on_the_simulator(_chosen(parts, SIMULATOR_PARTS, "the simulator"), problems, note)
+            parts = _chosen(parts, SIMULATOR_PARTS, "the simulator")
+            results = _on_the_simulator(parts, problems, note)
+            return _with_named_parts(results, parts, AgainstTools(None, problems, note, record))
         parts = _chosen(parts, GPU_PARTS, "a GPU")
-        results = _kernels(gpu, found, parts, problems, note)
+        results = _kernels(gpu, found, parts, problems, note, record)
+        results = _with_named_parts(results, parts, AgainstTools(gpu, problems, note, record))
     if Part.LATENCY not in parts and Part.REPEATABILITY not in parts:
         return results
     note("Starting a server")
@@ -39,13 +49,26 @@ def measure(
     return results.model_copy(update={"latency": latency, "repeatability": repeatability})
 
 
-def _chosen(asked: Collection[Part], offered: Collection[Part], place: str) -> Collection[Part]:
+def _chosen(asked: Collection[Part], usual: Collection[Part], place: str) -> Collection[Part]:
+    offered = [*usual, *NAMED_PARTS]
     if missing := [part for part in asked if part not in offered]:
         raise BenchError(f"On {place} there is no part {missing[0]}. The parts are {', '.join(offered)}.")
-    return asked or offered
+    return asked or usual
+
+
+def _with_named_parts(results: Results, parts: Collection[Part], tools: AgainstTools) -> Results:
+    measures: dict[Part, Callable[[], Model]] = {
+        Part.COUNTERS: tools.counters,
+        Part.SANITIZER: tools.sanitizer,
+        Part.MUTANTS: lambda: mutants.measure(tools.problems, tools.note),
+        Part.ESTIMATE: lambda: estimate.measure(tools.problems, tools.note),
+    }
+    return results.model_copy(update={part.value: run() for part, run in measures.items() if part in parts})
 
 
 def _on_the_simulator(parts: Collection[Part], problems: Sequence[Problem], note: Note) -> Results:
+    if not any(part in parts for part in SIMULATOR_PARTS):
+        return Results(hardware=hardware(None))
     note("Starting a server")
     with serving("sim") as server:
         return Results(
@@ -58,7 +81,7 @@ def _on_the_simulator(parts: Collection[Part], problems: Sequence[Problem], note
 
 
 def _kernels(
-    gpu: Gpu, found: Usable, parts: Collection[Part], problems: Sequence[Problem], note: Note
+    gpu: Gpu, found: Usable, parts: Collection[Part], problems: Sequence[Problem], note: Note, record: bool
 ) -> Results:
     with Compiler() as compiler:
 
@@ -67,18 +90,17 @@ def _kernels(
                 source, problem.signature, found.device.arch, assemble=True
             )
 
-        def rungs_of(problem: Problem) -> list[RungTime]:
+        times: dict[str, RungTimes] = {}
+        for problem in problems if Part.RUNGS in parts else []:
             note(f"Timing the rungs of {problem.slug}")
-            times = {
-                each.name: each
-                for each in gpu.time_rungs(problem, compiler_for(problem), drop_slow=False)[1].rungs
-            }
-            return [times[rung.name] for rung in problem.ladder]
-
+            times[problem.slug] = gpu.time_rungs(problem, compiler_for(problem), hurry=False)[1]
+        if record and times and gpu.setup.ceilings:
+            recording.save_rungs(f"CUDA {found.driver}", gpu.setup.ceilings, problems, times)
         return Results(
             hardware=hardware(found),
+            ceilings=gpu.setup.ceilings,
             baselines=baselines.compare(gpu, found, problems, compiler_for, note)
             if Part.BASELINES in parts
             else None,
-            rungs={problem.slug: rungs_of(problem) for problem in problems} if Part.RUNGS in parts else None,
+            rungs={slug: each.rungs for slug, each in times.items()} or None,
         )

@@ -1,7 +1,12 @@
 """What the benchmark measured. `--json` prints this value."""
 
+from app.bench.estimate_results import EstimateResults
+from app.bench.mutants_results import Mutants
 from grader.gpu.messages import RungTime
 from grader.report import Model
+from grader.report.timing import Ceilings
+
+TOLERANCE = 0.1
 
 
 class BenchError(Exception):
@@ -60,12 +65,64 @@ class SimulatorLatency(Model):
     thread_instructions_per_s: float  # over the whole of Submit, compiling and checking included
 
 
+class Pair(Model):
+    ours: int
+    theirs: int
+
+    @property
+    def agrees(self) -> bool:
+        return abs(self.ours - self.theirs) <= TOLERANCE * self.theirs
+
+
+class KernelCounters(Model):
+    problem: str
+    rung: str
+    kernel: str
+    sectors: Pair  # of global memory
+    wavefronts: Pair  # of shared memory
+    conflicts: Pair  # the wavefronts beyond the fewest possible
+
+    @property
+    def agrees(self) -> bool:
+        return self.sectors.agrees and self.wavefronts.agrees and self.conflicts.agrees
+
+
+class Counters(Model):
+    """The simulator's counts beside Nsight Compute's."""
+
+    gpu: str
+    version: str
+    kernels: list[KernelCounters]
+    left_out: list[str]  # rungs that only one of the two has counted
+
+
+class Agreement(Model):
+    files: int  # in which compute-sanitizer finds such a fault
+    on_the_same_case: int  # of those, in how many the simulator finds one too
+    on_the_same_lines: int  # and of these, in how many it names lines that compute-sanitizer names
+    on_another_case: list[str]  # the rest, where Submit finds one on another of the problem's cases
+    missed: dict[str, str]  # what Submit says of each that is left
+
+
+class Sanitizer(Model):
+    gpu: str
+    version: str
+    files: int
+    memory_errors: Agreement
+    races: Agreement
+
+
 class Results(Model):
     """A part that was not asked for is null."""
 
     hardware: Hardware
+    ceilings: Ceilings | None = None
     latency: GpuLatency | SimulatorLatency | None = None
     repeatability: Repeatability | None = None
     rungs: dict[str, list[RungTime]] | None = None
     baselines: list[Comparison] | None = None
+    counters: Counters | None = None
+    sanitizer: Sanitizer | None = None
+    mutants: Mutants | None = None
+    estimate: EstimateResults | None = None
     peak_memory_bytes: int | None = None

@@ -1,6 +1,19 @@
 """The results, for a terminal."""
 
-from app.bench.results import Compared, Comparison, GpuLatency, Repeatability, Results, SimulatorLatency
+from app.bench import mutants
+from app.bench.estimate_results import show_estimate
+from app.bench.results import (
+    TOLERANCE,
+    Compared,
+    Comparison,
+    Counters,
+    GpuLatency,
+    Pair,
+    Repeatability,
+    Results,
+    Sanitizer,
+    SimulatorLatency,
+)
 from app.cli.terminal import Part, say, say_columns
 from grader.gpu.messages import RungTime
 from grader.limits import MIB
@@ -10,6 +23,8 @@ def show(results: Results) -> None:
     machine = results.hardware
     device = f"{machine.gpu}, driver for {machine.driver}" if machine.gpu else "The simulator"
     say(f"{device}; {machine.cores} cores of {machine.processor}")
+    if ceilings := results.ceilings:
+        say(f"Ceilings: {ceilings.bytes_per_s / 1e12:.2f} TB/s, {ceilings.flops_per_s / 1e12:.1f} TFLOP/s")
     if isinstance(results.latency, GpuLatency):
         _gpu_latency(results.latency)
     elif results.latency:
@@ -20,6 +35,14 @@ def show(results: Results) -> None:
         _rungs(slug, rungs)
     if results.baselines:
         _baselines(results.baselines)
+    if results.counters:
+        _counters(results.counters)
+    if results.sanitizer:
+        _sanitizer(results.sanitizer)
+    if results.mutants:
+        mutants.show(results.mutants)
+    if results.estimate:
+        show_estimate(results.estimate)
     if results.peak_memory_bytes:
         say(f"\nPeak memory of the server and all its processes: {results.peak_memory_bytes / MIB:,.0f} MiB")
 
@@ -108,3 +131,40 @@ def _baselines(comparisons: list[Comparison]) -> None:
     for each in comparisons:
         if each.skipped:
             say(f"  {each.problem}: {each.skipped}")
+
+
+def _pair(pair: Pair) -> Part:
+    text = f"{pair.ours:,} / {pair.theirs:,}" if pair.ours or pair.theirs else "-"
+    return text if pair.agrees else (f"{text} *", "yellow")
+
+
+def _counters(counters: Counters) -> None:
+    rows: list[list[Part]] = [
+        [
+            f"{each.problem}/{each.rung}",
+            each.kernel,
+            *map(_pair, (each.sectors, each.wavefronts, each.conflicts)),
+        ]
+        for each in counters.kernels
+    ]
+    title = f"The simulator / Nsight Compute {counters.version} on an {counters.gpu}"
+    _table(title, ["rung", "kernel", "sectors", "wavefronts", "bank conflicts"], rows)
+    agreeing = sum(each.agrees for each in counters.kernels)
+    say(f"  {agreeing} of {len(rows)} kernels agree within {TOLERANCE:.0%} on all three; * marks the rest.")
+    if counters.left_out:
+        say(f"  Counted by only one of the two: {', '.join(counters.left_out)}")
+
+
+def _sanitizer(sanitizer: Sanitizer) -> None:
+    kinds = {"a memory error": sanitizer.memory_errors, "a shared-memory race": sanitizer.races}
+    rows: list[list[Part]] = []
+    for kind, each in kinds.items():
+        same = f"{each.on_the_same_case} ({each.on_the_same_lines} on the same lines)"
+        rows.append([kind, str(each.files), same, str(len(each.on_another_case)), str(len(each.missed))])
+    title = (
+        f"{sanitizer.files} faulty files under compute-sanitizer {sanitizer.version} on an {sanitizer.gpu}"
+    )
+    _table(title, ["files with", "it finds", "the simulator, on that case", "on another", "on none"], rows)
+    for kind, each in kinds.items():
+        for name, verdict in each.missed.items():
+            say((f"  Not found as {kind}: {name}. Submit says {verdict}.", "yellow"))

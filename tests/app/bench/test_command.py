@@ -30,6 +30,9 @@ def test_the_simulator_is_measured_through_a_server(capsys):
     [
         (["--problem=nope"], 2, "There is no problem nope"),
         (["rungs", "--backend=sim"], 1, "The parts are latency, memory"),
+        (["latency", "--record"], 2, "With --record, name some of rungs"),
+        (["counters", "--record", "--problem=bfs"], 2, "and no --problem"),
+        (["counters", "--record", "--backend=sim"], 1, "no NVIDIA GPU"),
     ],
 )
 def test_a_call_that_cannot_be_served_says_why(arguments, code, message):

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from grader.cache import cache_dir
 from grader.compiler.compiled import Compiled
 from grader.errors import JudgeError
@@ -84,8 +86,10 @@ def _answer(folder: Path, finished: Finished) -> Answer:
     log = (read_result(folder / LOG_FILE, MIB) or b"").decode(errors="replace") + finished.output
     if "ERR_NVGPUCTRPERM" in log:
         raise JudgeError(tools.NO_PERMISSION)
-    written = read_result(folder / ANSWER_FILE, MIB)
-    answer = Answer.model_validate_json(written) if written else None
+    try:
+        answer = Answer.model_validate_json(read_result(folder / ANSWER_FILE, MIB) or b"")
+    except ValidationError:  # it ended before it had answered
+        answer = None
     errors = [each for each in re.findall(r"^==ERROR== *(.+)", log, re.MULTILINE) if "error code" not in each]
     if errors or answer is None:
         reason = " ".join(errors[:3]) or finished.errors.strip().rpartition("\n")[2]

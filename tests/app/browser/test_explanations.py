@@ -91,7 +91,7 @@ def test_each_tab_explains_a_tiled_kernel_and_fits_a_tablet(page, submit):
     page.get_by_role("button", name="see its lanes").first.click()
     expect(page.locator("#lines .picture .extra")).to_have_count(31)
     expect(page.get_by_role("tab", name="Lines")).to_be_focused()
-    assert fits("#lines")
+    assert fits("#lines") and fits("[role=tablist]")
 
     page.get_by_role("button", name="See the cost").click()
     cost = page.locator("#cost")

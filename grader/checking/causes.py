@@ -103,7 +103,8 @@ def _exp_out_of_range(m: Mismatch) -> str | None:
     if largest > 88:
         return (
             f"The inputs reach {largest:.0f} here, and exp overflows a float above 88, "
-            "which ends in inf / inf. Subtract the maximum before taking exp."
+            "which ends in inf / inf. Subtract the maximum before taking exp, "
+            "and check that it is the maximum of the whole row, and of that row only."
         )
     if largest < -88:
         return (

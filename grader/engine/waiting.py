@@ -6,7 +6,7 @@ instruction's `finish` handler runs for the lanes that wait at it. Exited thread
 
 from grader.engine.divergence import lanes_with_first, wake
 from grader.engine.events import notify
-from grader.engine.native.intrinsics import lowest_bit
+from grader.engine.native.intrinsics import count_ones, lowest_bit
 from grader.engine.native.jit import call_handler, native
 from grader.engine.state import Block, Event, Machine, Op, Warp, op_at, warp_at
 
@@ -49,9 +49,22 @@ def conclude_meetings(machine: Machine, warp: Warp) -> None:
 
 
 @native
-def open_barrier_if_full(machine: Machine, block: Block, barrier: int) -> None:
+def _is_full(machine: Machine, block: Block, barrier: int) -> bool:
     expected = block.expected[barrier]
-    if block.arrived[barrier] < (min(expected, block.live_threads) if expected else block.live_threads):
+    if block.arrived[barrier] >= (expected if expected else block.live_threads):
+        return True
+    if block.arrived[barrier] < block.live_threads:
+        return False
+    # Those that it still expects have exited, unless some of the arrivals did not wait and have exited since.
+    waiting = 0
+    for index in range(machine.block_warps):
+        waiting += count_ones(warp_at(block.warps, index).at_barrier[barrier])
+    return waiting == block.live_threads
+
+
+@native
+def open_barrier_if_full(machine: Machine, block: Block, barrier: int) -> None:
+    if not _is_full(machine, block, barrier):
         return
     notify(machine, warp_at(block.warps, 0), op_at(machine.code, 0), Event.BARRIER, barrier)
     for index in range(machine.block_warps):

@@ -7,7 +7,7 @@ from grader.engine.divergence import suspend
 from grader.engine.lanes import broadcast, operand, true_lanes
 from grader.engine.native.intrinsics import count_ones, lowest_bit
 from grader.engine.native.jit import handler
-from grader.engine.state import Machine, Op, Status, Warp, block_at
+from grader.engine.state import LANES, Machine, Op, Status, Warp, block_at
 from grader.engine.waiting import open_barrier_if_full
 
 BARRIERS = 16
@@ -34,6 +34,8 @@ def arrive(machine: Machine, warp: Warp, op: Op, lanes: int) -> int:
     block.arrived[barrier] += count_ones(lanes)
     if op.finish:
         block.votes[barrier] += count_ones(true_lanes(operand(warp, op, _PREDICATE), lanes))
+    elif block.expected[barrier] and lanes | warp.at_barrier[barrier] == warp.live:
+        block.arrived[barrier] += LANES - count_ones(warp.live)  # a count of threads counts whole warps
     if op.mode != _Mode.ARRIVE:
         suspend(warp, lanes)
         warp.at_barrier[barrier] |= lanes

@@ -50,6 +50,23 @@ def test_a_named_barrier_between_a_producer_and_a_consumer(run):
     assert run(one_kernel(body, "1, 96"), 32) == list(range(64, 96))
 
 
+def test_a_producer_that_arrives_and_exits_counts_once(run):
+    body = """
+    __shared__ int handed[64];
+    if (t >= 32) { handed[t - 32] = t; asm volatile("bar.arrive 1, 96;" ::: "memory"); }
+    else { asm volatile("bar.sync 1, 96;" ::: "memory"); out[t] = handed[t] + handed[t + 32]; }
+    """
+    assert run(one_kernel(body, "1, 96"), 32) == [2 * t + 96 for t in range(32)]
+
+
+def test_a_named_barrier_counts_a_partial_warp_as_whole(run):
+    body = """
+    if (t >= 32) { asm volatile("bar.sync 1, 64;" ::: "memory"); atomicAdd(out, 1); }
+    __syncthreads();
+    """
+    assert run(one_kernel(body, "1, 70"), 1) == [38]
+
+
 def test_lanes_meet_at_shuffles_in_different_branches(run):
     body = """
     if (t & 1) { out[t] = __shfl_xor_sync(~0u, 100 + t, 1); out[32] = 1; }

@@ -4,12 +4,13 @@ from grader.engine.addresses import SHARED_WINDOW, WINDOW_BITS, is_host_address
 from grader.engine.memory import Region
 from grader.engine.processor import Processor
 from grader.engine.program import GRID_WORKSPACE
-from grader.engine.state import Access, Status
+from grader.engine.state import Access, Space, Status
 from grader.engine.thread import Thread, stopped_threads
 from grader.errors import Rejected
 from grader.report import Finding, Kind, ThreadId, Verdict
 
 _VERBS = {Access.LOAD: "reads", Access.STORE: "writes", Access.ATOMIC: "updates"}
+_STACK_OVERFLOW = "overflows its stack. Check that the recursion ends, or turn it into a loop."
 _NEAR_NULL = 1 << 32
 
 
@@ -45,8 +46,7 @@ def fault(processor: Processor, status: Status) -> Rejected:
         case Status.OUT_OF_BOUNDS | Status.MISALIGNED | Status.READ_ONLY:
             return Rejected(Verdict.MEMORY_ERROR, _bad_access(thread, status))
         case Status.STACK_OVERFLOW:
-            what = "overflows its stack. Check that the recursion ends, or turn it into a loop."
-            return Rejected(Verdict.MEMORY_ERROR, blame(thread, Kind.OUT_OF_BOUNDS, what))
+            return Rejected(Verdict.MEMORY_ERROR, blame(thread, Kind.OUT_OF_BOUNDS, _STACK_OVERFLOW))
         case Status.BAD_JUMP:
             what = "jumps to something that is not code: a bad function pointer, or an overwritten stack."
             return Rejected(Verdict.MEMORY_ERROR, blame(thread, Kind.FAULT, what))
@@ -99,6 +99,8 @@ def _overrun(thread: Thread, region: Region, verb: str, offset: int, element_siz
     first, last = offset // element_size, (offset + processor.machine.width - 1) // element_size
     index = first if first < 0 else max(first, length)
     if region.address == processor.stack.address:
+        if processor.program.code[thread.pc].space == Space.ARGUMENTS:  # no room is left for a call's
+            return blame(thread, Kind.OUT_OF_BOUNDS, _STACK_OVERFLOW)
         side = "before the start" if first < 0 else "past the end"
         return blame(thread, Kind.OUT_OF_BOUNDS, f"{verb} {side} of a local array.", region.name, index)
 

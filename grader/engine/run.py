@@ -52,8 +52,10 @@ def _fill_constants(machine: Machine, warp: Warp, slot: int) -> None:
 
 @native
 def _start_next_block(machine: Machine, block: Block) -> None:
-    """Blocks start in index order, as hardware usually starts them."""
-    block.index = machine.next_block
+    """Blocks start in index order, as hardware usually starts them, unless told otherwise."""
+    block.index = (
+        machine.grid_blocks - 1 - machine.next_block if machine.starts_backwards else machine.next_block
+    )
     block.live_threads = machine.block_threads
     machine.next_block += 1
     machine.live_blocks += 1

@@ -11,12 +11,13 @@ def out_of_steps(processor: Processor, budget: int) -> Rejected:
     slot, warp = processor.current()
     if not warp.live:
         slot, warp = next(processor.live_warps())
-    lane = next(lanes_in(warp.active or warp.live))
+    running = warp.live & ~warp.blocked
+    thread = Thread(processor, slot, warp, next(lanes_in(warp.active or running or warp.live)), bool(running))
     what = (
         f"is still running after {budget:,} instructions. "
         "Look for a loop that never ends: an index that does not advance, or a condition that is always true."
     )
-    return Rejected(Verdict.TIME_LIMIT, blame(Thread(processor, slot, warp, lane), Kind.LIMIT, what))
+    return Rejected(Verdict.TIME_LIMIT, blame(thread, Kind.LIMIT, what))
 
 
 def deadlock(processor: Processor) -> Rejected:
@@ -30,7 +31,7 @@ def deadlock(processor: Processor) -> Rejected:
                     " Later blocks cannot start until these finish, so blocks must not wait for later ones."
                     " Split the kernel in two, or use a cooperative launch."
                 )
-            thread = Thread(processor, slot, warp, next(lanes_in(spinning)))
+            thread = Thread(processor, slot, warp, next(lanes_in(spinning)), between_ops=True)
             return Rejected(Verdict.TIME_LIMIT, blame(thread, Kind.DEADLOCK, what))
 
     slot, warp = next((pair for pair in warps if pair[1].meeting), warps[0])

@@ -200,6 +200,7 @@ class Machine(Struct):
     block_warps: int
     multiprocessors: int
     next_block: int
+    starts_backwards: int
     live_blocks: int
     blocks: int  # the addresses of the resident blocks
     block_count: int

@@ -46,6 +46,7 @@ class Thread:
     slot: Slot
     warp: Warp
     lane: int
+    between_ops: bool = False  # it may just have jumped, so only its next op tells where it is
 
     @property
     def id(self) -> ThreadId:
@@ -55,7 +56,8 @@ class Thread:
     def pc(self) -> int:
         """Of the op that it executed last or waits at."""
         warp = self.warp
-        return max(0, (warp.pc if warp.active >> self.lane & 1 else warp.lane_pc[self.lane]) - 1)
+        upcoming = warp.pc if warp.active >> self.lane & 1 else warp.lane_pc[self.lane]
+        return upcoming if self.between_ops else max(0, upcoming - 1)
 
     @property
     def instruction(self) -> Instruction | None:

@@ -29,6 +29,7 @@ from grader.simulator.occupancy import blocks_per_sm, warps_that_fit
 _RESIDENT_MULTIPROCESSORS = 132
 # A loop with a bound may read one value many times. Past this many turns, nothing else is plausible.
 _TURNS_BEFORE_DEADLOCK = 1 << 19
+_TURNS_BEFORE_GIVING_UP = 1 << 12  # in a run that decides only a warning
 # When this many blocks have finished, it is the size of the grid that used up the budget, not a loop.
 _MANY_BLOCKS = 4096
 _RECURSION_BYTES = 32 * limits.KIB
@@ -173,6 +174,11 @@ class Simulator:
     def _relieve(self, processor: Processor, launch: Launch) -> None:
         """Warps are spinning: let in more blocks if hardware would have had room for them."""
         machine = processor.machine
+        if not self._conditions.admits_more:
+            if machine.idle_turns > _TURNS_BEFORE_GIVING_UP:
+                raise deadlock(processor)
+            machine.patience = _TURNS_BEFORE_GIVING_UP
+            return
         room = self.resident_blocks(launch.kernel, machine.block_threads, launch.dynamic_shared)
         waiting = machine.grid_blocks - machine.next_block
         resident = min(2 * machine.block_count, machine.block_count + waiting, room)
@@ -205,6 +211,7 @@ class Simulator:
             processor.machine.parameters = parameters.data.ctypes.data
             processor.machine.multiprocessors = self.device.multiprocessors
             processor.machine.scheduler = load()[self._conditions.scheduler]
+            processor.machine.starts_backwards = self._conditions.starts_backwards
             processor.machine.random_state = self._conditions.seed
             processor.machine.observer = load()[self._observer.handler] if self._observer else 0
             processor.bind({name: region.address for name, region in self._variables.items()})

@@ -17,6 +17,8 @@ class Conditions:
     poison: int = POISON_WORD
     # Few enough to stay in the processor's cache. More are let in when these spin waiting for them.
     resident_blocks: int = 4
+    admits_more: bool = True
+    starts_backwards: bool = False  # never in a run that can fail a submission
     # A store that no fence follows reaches other blocks after a later flag. The watch brings that about.
     late_stores: bool = False
 

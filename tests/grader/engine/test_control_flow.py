@@ -147,3 +147,10 @@ def test_each_instruction_counts_once_for_each_thread():
     source = source.replace("for (", "\n#pragma unroll 1\nfor (")
     counts = [simulate(source, out=ints(1), n=n).simulator.thread_instructions for n in (10, 11)]
     assert counts[1] - counts[0] == 150 * 4  # the mov, and the loop's add, setp and bra
+
+
+def test_endless_recursion_in_solve_overflows_the_stack_whatever_its_frame_holds():
+    source = """
+    __noinline__ int down(int n) { volatile int own[9]; own[0] = n; return n < 0 ? 0 : down(n + 1) + own[0]; }
+    extern "C" void solve(int n) { printf("%d", down(n)); }"""
+    assert "overflows its stack" in rejection(source, n=1).findings[0].message

@@ -247,5 +247,8 @@ def _combined(simulated: Outcome, on_gpu: Outcome) -> Outcome:
         if (finding.kind, finding.line) not in known
     ]
     return _with(on_gpu, *extra).model_copy(
-        update={"simulated_instructions": simulated.simulated_instructions}
+        update={
+            "simulated_instructions": simulated.simulated_instructions,
+            "simulated_s": simulated.simulated_s,
+        }
     )

@@ -63,6 +63,7 @@ class SimulatorLatency(Model):
     run: Latency
     submit: Latency
     thread_instructions_per_s: float  # over the whole of Submit, compiling and checking included
+    while_simulating_per_s: float  # over the watched runs of the cases alone
 
 
 class Pair(Model):

@@ -90,10 +90,13 @@ def simulator_latency(server: Server, problems: Sequence[Problem], note: Note) -
     runs = _rounds(server, rungs, Mode.RUN, ROUNDS, note)
     submits = _rounds(server, rungs, Mode.SUBMIT, ROUNDS, note)
     reports = [each.report for graded in submits.values() for each in graded]
-    rate = sum(report.simulated_instructions for report in reports) / sum(
-        report.elapsed_s for report in reports
+    instructions = sum(report.simulated_instructions for report in reports)
+    return SimulatorLatency(
+        run=_latency(runs),
+        submit=_latency(submits),
+        thread_instructions_per_s=instructions / sum(report.elapsed_s for report in reports),
+        while_simulating_per_s=instructions / sum(report.simulated_s for report in reports),
     )
-    return SimulatorLatency(run=_latency(runs), submit=_latency(submits), thread_instructions_per_s=rate)
 
 
 def peak_memory_bytes(server: Server, problems: Sequence[Problem], note: Note) -> int:

@@ -81,7 +81,10 @@ def _simulator_latency(latency: SimulatorLatency) -> None:
     ]
     rows.append([("median", "bold"), f"{run.median_s:.2f} s", f"{submit.median_s:.2f} s"])
     _table("A naive rung, from submit to verdict", ["problem", "Run", "Submit"], rows)
-    say(f"\n{latency.thread_instructions_per_s / 1e6:,.0f} million thread-instructions a second of Submit")
+    say(
+        f"\n{latency.while_simulating_per_s / 1e6:,.0f} million thread-instructions a second "
+        f"while simulating, and {latency.thread_instructions_per_s / 1e6:,.0f} million over the whole of Submit"
+    )
 
 
 def _repeatability(repeated: Repeatability) -> None:

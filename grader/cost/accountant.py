@@ -1,6 +1,7 @@
 """Cost, as the rest of the grader sees it. All counting is done in the simulator's children."""
 
 import logging
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -48,9 +49,10 @@ class Accountant:
         self._background.shutdown(wait=False, cancel_futures=True)
 
     def begin(self, problem: Problem, compiled: Compiled, gpu: Device | None) -> Callable[[], Analysis]:
-        """Beside a GPU counting starts at once, and so adds no latency. Otherwise it waits to be asked."""
+        """With a GPU or a core to spare, counting starts at once. Otherwise it waits to be asked."""
         work = partial(self._analysis_if_any, problem, compiled, gpu or H100)
-        return self._submit(self._submissions, work).result if gpu else work
+        at_once = gpu or len(os.sched_getaffinity(0)) > 1
+        return self._submit(self._submissions, work).result if at_once else work
 
     def add_cost(self, outcome: Outcome, problem: Problem, analysis: Analysis, *, estimated: bool) -> Outcome:
         if not (cost := analysis.cost):

@@ -51,6 +51,7 @@ class Report(Model):
     cost: Cost | None = None  # of an accepted Submit
     roofline: Roofline | None = None  # likewise
     simulated_instructions: int = 0  # thread-instructions, over all cases
+    simulated_s: float = 0.0  # that those runs took, with their inputs and checks
     elapsed_s: float = 0.0
 
 
@@ -67,3 +68,4 @@ class Outcome(Model):
     cost: Cost | None = None
     roofline: Roofline | None = None
     simulated_instructions: int = 0
+    simulated_s: float = 0.0

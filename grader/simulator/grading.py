@@ -1,12 +1,16 @@
 """Checking a submission's cases on the simulator, smallest first."""
 
+import time
+
 from grader import limits
+from grader.bugs.block_order import block_order_warning
 from grader.bugs.inquiry import Attempt, Inquiry
 from grader.bugs.suspects import suspects
 from grader.bugs.watcher import Watcher
 from grader.checking import Case, Oracle, Tier, Trial
 from grader.engine.executable import Executable
 from grader.engine.faults import lacks
+from grader.engine.watch.records import Sight
 from grader.errors import Rejected
 from grader.isolation import Emit
 from grader.printing import Printout
@@ -35,8 +39,10 @@ class Grading:
         self._warnings: dict[tuple[Kind, int | None], Finding] = {}
         self._usage: Usage | None = None
         self._instructions = 0
+        self._seconds = 0.0
         self._largest_grid = 0
         self._inquiry = Inquiry()
+        self._tried_block_order = False
 
     def outcome(self) -> Outcome:
         try:
@@ -78,16 +84,22 @@ class Grading:
             observer = Watcher(inputs, late_stores=True) if conditions.late_stores else None
             return CaseRun(submission, trial, conditions=conditions, observer=observer).attempt()
 
+        began = time.monotonic()
         watcher = Watcher(inputs)
         case_run = CaseRun(submission, trial, observer=watcher, printout=self._printout)
         attempt = case_run.attempt(self._passed, self._largest_grid)
         self._largest_grid = max(self._largest_grid, attempt.largest_grid)
         self._instructions += case_run.thread_instructions
+        self._seconds += time.monotonic() - began
         if case_run.run:
             self._usage = case_run.run.usage
             for warning in case_run.run.warnings:
                 self._warnings.setdefault((warning.kind, warning.line), warning)
         self._inquiry.examine(trial, attempt, suspects(watcher.seen), rerun)
+        if not self._tried_block_order and any(seen.sight is Sight.HAND_OVER for seen in watcher.seen):
+            self._tried_block_order = True
+            if order := block_order_warning(rerun):
+                self._warnings[order.kind, order.line] = order
 
     def _if_late(self, trial: Trial) -> Outcome:
         """The budget of instructions does not count the work of copies and calls, so a clock backs it up."""
@@ -129,6 +141,7 @@ class Grading:
             output=self._printout.text,
             usage=self._usage,
             simulated_instructions=self._instructions,
+            simulated_s=round(self._seconds, 3),
         )
 
 

@@ -17,7 +17,7 @@ def test_the_simulator_is_measured_through_a_server(capsys):
     assert done.returncode == 0, done.stderr
     results = json.loads(done.stdout)
     assert list(results["latency"]["submit"]["problems_s"]) == ["reverse-array"]
-    assert results["latency"]["thread_instructions_per_s"] > 0
+    assert results["latency"]["while_simulating_per_s"] > results["latency"]["thread_instructions_per_s"] > 0
     assert results["peak_memory_bytes"] > 50 * 2**20
     tables.show(Results.model_validate(results))
     shown = capsys.readouterr().out

@@ -83,7 +83,8 @@ def _simulator_latency(latency: SimulatorLatency) -> None:
     _table("A naive rung, from submit to verdict", ["problem", "Run", "Submit"], rows)
     say(
         f"\n{latency.while_simulating_per_s / 1e6:,.0f} million thread-instructions a second "
-        f"while simulating, and {latency.thread_instructions_per_s / 1e6:,.0f} million over the whole of Submit"
+        f"while simulating, "
+        f"and {latency.thread_instructions_per_s / 1e6:,.0f} million over the whole of Submit"
     )
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.report.profile import Profile
-from tests.support.explained import h100_profile
+from tests.support.explained import NAIVE, h100_profile
 from tests.support.server import submit, verdict_of, wait_for
 from tests.support.website import MISSPELT, RIGHT, Altered, Website, words
 
@@ -96,3 +96,22 @@ def test_on_the_simulator_the_button_says_why_not(web):
     assert 'title="Profiling needs an NVIDIA GPU' in browser.get("/submissions/1").json()["html"]
     answer = browser.post(PATH)
     assert (answer.status_code, "needs an NVIDIA GPU" in answer.text) == (409, True)
+
+
+def test_on_a_gpu_a_submission_is_timed_explained_and_profiled(database, problems, gpu_grader):
+    web = Website(database, problems, gpu_grader)
+    browser = web.browser_of(web.owner)
+    with web.working():
+        verdict_of(web.api, submit(web.api, NAIVE, problem="transpose"))
+    report = web.api.get("/api/submissions/1").json()["report"]
+    assert (report["verdict"], report["backend"]) == ("accepted", "gpu")
+    assert report["timing"]["speed"] < 0.7 and report["roofline"] and report["cost"]["estimate"] is None
+    assert "uncoalesced" in [finding["kind"] for finding in report["findings"]]
+    assert "-bound" in browser.get("/submissions/1/cost").text
+
+    answer = browser.post(PATH)
+    if gpu_grader.why_no_profile():
+        assert answer.status_code == 409
+        return
+    assert "Speed of light" in finished(Website(database, problems, gpu_grader))
+    assert browser.get(f"{PATH}.ncu-rep").content.startswith(b"NVR")

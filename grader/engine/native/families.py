@@ -96,7 +96,11 @@ def _try_lock(lock: IO[str]) -> bool:
 def _start_build(share: list[str], log: IO[bytes]) -> subprocess.Popen[bytes]:
     targets = [f"{family}={object_path(family)}" for family in share]
     command = [sys.executable, "-m", "grader.engine.native.build", *targets]
-    return subprocess.Popen(command, cwd=_ROOT, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+    # A warm parent has its import path, but not the PYTHONPATH that it came from.
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    return subprocess.Popen(
+        command, cwd=_ROOT, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+    )
 
 
 @cache

@@ -55,3 +55,15 @@ def read(path):
         return path.read_text(errors="replace")
     except OSError:  # the process has gone
         return ""
+
+
+def test_a_build_finds_packages_that_only_the_import_path_names(tmp_path):
+    script = f"""
+import os, sys
+os.environ.pop("PYTHONPATH", None)
+sys.path[:] = {[str(ROOT), *sys.path]!r}
+sys.executable = os.path.realpath(sys.executable)  # outside the virtual environment
+from grader.engine.native.families import _start_build
+print(_start_build(["grader.engine.schedulers"], sys.stderr.buffer).wait())
+"""
+    assert run(script, ROOT, tmp_path) == "0\n"

@@ -113,10 +113,10 @@ class _Program:
         return [self.module.functions[name] for name in found if name in self.module.functions]
 
     def _is_host_variable(self, variable: Variable) -> bool:
-        """Strings, the tables of the maths library and a function's statics belong to whoever uses them."""
+        """Strings, initializers, the maths library's tables and a function's statics belong to their user."""
         if variable.space != "global" or variable.on_device or variable.is_extern:
             return False
-        if variable.name.startswith(("_ZZ", "_ZNSt", "_ZSt")) or re.search(r"3std|4cuda|3cub", variable.name):
+        if re.search(r"^_Z(?:Z|N?St)|3std|4cuda|3cub|\$\d+$", variable.name):
             return False
         return source_name(variable.name) in self.outline.words
 

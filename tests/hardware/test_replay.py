@@ -8,12 +8,10 @@ from grader.engine.native.library import load
 from grader.ptx import parse
 from tests.hardware.form import HEADER, Bound, plain
 from tests.hardware.recording import FAMILIES, FORMS, PATH, Recording
-from tests.hardware.replay import agreement, disagreements, simulate
+from tests.hardware.replay import agreement, disagreements
 
 # These only end a thread or move it through the code: they give no result to record.
 UNRECORDED = {"brkpt", "brx", "call", "exit", "trap"}
-# No GPU has run these families' forms. docs/instructions.md says so.
-AWAITING_A_GPU = {"matrices"}
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +19,7 @@ def recording():
     return Recording.load(PATH)
 
 
-@pytest.mark.parametrize("family", [family for family in FAMILIES if family not in AWAITING_A_GPU])
+@pytest.mark.parametrize("family", FAMILIES)
 def test_the_simulator_gives_what_the_gpu_gave(recording, family):
     recorded = [(form, results) for form in FAMILIES[family] if (results := recording.of(form))]
     found = [line for form, results in recorded for line in disagreements(form, results, recording.cases)]
@@ -31,13 +29,7 @@ def test_the_simulator_gives_what_the_gpu_gave(recording, family):
 
 def test_every_form_has_been_recorded(recording):
     missing = {family for family, forms in FAMILIES.items() if None in map(recording.of, forms)}
-    assert missing == AWAITING_A_GPU, "Run `python -m tests.hardware.record` on a GPU"
-
-
-@pytest.mark.parametrize("family", AWAITING_A_GPU)
-def test_forms_that_await_their_recording_run_on_the_simulator(family):
-    for form in FAMILIES[family]:
-        assert len(np.unique(simulate(form, 256)[0])) > 20, form.code
+    assert not missing, "Run `python -m tests.hardware.record` on a GPU"
 
 
 def test_every_opcode_that_the_engine_decodes_has_a_form():

@@ -61,5 +61,5 @@ def _chapter_files(chapter: readme.Chapter, samples: Sequence[Sample]) -> dict[s
         if svg := draw(problem, steps):
             files[name] = svg
     if samples:
-        files |= harness.problem_files(problem, samples, steps[-1].file)
+        files |= harness.problem_files(problem, samples, steps[-1])
     return {"README.md": readme.problem_page(chapter, files), **files}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from app.explain.figures import bottleneck
-from app.portfolio.harness import BUILD
+from app.portfolio.harness import command
 from app.portfolio.steps import Step
 from app.web import formats
 from grader.problem import Problem
@@ -62,7 +62,7 @@ def front_page(author: str, chapters: Sequence[Chapter]) -> str:
 
 def problem_page(chapter: Chapter, files: Collection[str]) -> str:
     """`files` are those of its folder."""
-    spec, last = chapter.problem.spec, chapter.steps[-1].file
+    spec = chapter.problem.spec
     rows = [
         f"| [{step.file}]({step.file}) | {step.created_at:%Y-%m-%d} | {inline(_idea(step.source))} "
         f"| {_speed(step)} | {_bound(step)} |"
@@ -77,7 +77,7 @@ def problem_page(chapter: Chapter, files: Collection[str]) -> str:
         *(f"![The {name}]({name}.svg)" for name in ("benchmark", "roofline") if f"{name}.svg" in files),
         *(("## Notes", quoted(chapter.notes)) if chapter.notes.strip() else ()),
         "## Check and time a step",
-        f"```sh\n{BUILD} -DSTEP='\"{last}\"' main.cu -o step && ./step\n```"
+        f"```sh\n{command(chapter.steps[-1])}\n```"
         if "main.cu" in files
         else "This problem's cases could not be made, so it has no harness.",
     )

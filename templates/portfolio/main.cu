@@ -1,6 +1,6 @@
 {% autoescape false %}
 // Checks and times one step against sequential.c:
-//   {{ build }} -DSTEP='"{{ example }}"' main.cu -o step && ./step
+//   {{ command }}
 #include "../harness.cuh"
 {% for header in headers %}
 #include <{{ header }}>

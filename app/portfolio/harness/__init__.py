@@ -5,29 +5,45 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from app.portfolio.samples import Sample
+from app.portfolio.steps import Step
 from app.web.templates import render
 from grader.problem import Problem
 
 _FLAGS = "-O3 -std=c++20 --expt-relaxed-constexpr --extended-lambda"
-BUILD = f"nvcc {_FLAGS} -arch=native"
+# `-arch=native` leaves out what only sm_90a has, and nvcc does not link the driver unless told to.
+_HOPPER = "-gencode=arch=compute_90a,code=sm_90a"
+_HOPPER_WORDS = "wgmma[.]|setmaxnreg"
+_DRIVER_WORDS = "cuTensorMapEncode"
+
+
+def command(step: Step) -> str:
+    """Builds and runs it, in its problem's folder."""
+    target = _HOPPER if re.search(_HOPPER_WORDS, step.source) else "-arch=native"
+    driver = " -lcuda" if re.search(_DRIVER_WORDS, step.source) else ""
+    return f"nvcc {_FLAGS} {target} -DSTEP='\"{step.file}\"' main.cu -o step{driver} && ./step"
 
 
 def shared_files() -> dict[str, str]:
     return {
         "harness.cuh": Path(__file__).with_name("harness.cuh").read_text(),
-        "Makefile": render("portfolio/Makefile", flags=_FLAGS),
+        "Makefile": render(
+            "portfolio/Makefile",
+            flags=_FLAGS,
+            hopper=_HOPPER,
+            hopper_words=_HOPPER_WORDS,
+            driver_words=_DRIVER_WORDS,
+        ),
         ".gitignore": "build/\nstep\n",
         ".gitattributes": "*.bin binary\n",
     }
 
 
-def problem_files(problem: Problem, samples: Sequence[Sample], example: str) -> dict[str, str | bytes]:
+def problem_files(problem: Problem, samples: Sequence[Sample], example: Step) -> dict[str, str | bytes]:
     """`example` is the step that the comment's command names."""
     arguments = problem.signature.arguments
     main = render(
         "portfolio/main.cu",
-        build=BUILD,
-        example=example,
+        command=command(example),
         arguments=arguments,
         types=[each.c_type.removeprefix("const ").removesuffix("*") for each in arguments],
         parameter_types=[each.c_type.removeprefix("const ") for each in arguments],

@@ -68,6 +68,16 @@ def test_imported_results_reach_history_and_roofline_but_no_ranking(solver, web)
     assert "Nobody is ranked" in solver.get("/problems/vector-add/leaderboard").text
 
 
+def test_a_step_that_needs_hopper_is_built_for_it(web, solver, tmp_path):
+    unzipped(solver.post("/portfolio/export")).extractall(tmp_path)
+    folder = tmp_path / "cuda-portfolio"
+    (folder / "vector-add/step-02.cu").write_text(web.site.library.find("tensor-core-gemm").ladder[-1].source)
+    made = subprocess.run(["make", "-n"], cwd=folder, capture_output=True, text=True, check=True)
+    plain, hopper = (line for line in made.stdout.splitlines() if "nvcc" in line)
+    assert "-arch=native" in plain and "-lcuda" not in plain
+    assert "code=sm_90a" in hopper and "-lcuda" in hopper
+
+
 @pytest.mark.gpu
 def test_a_bundle_runs_by_itself_on_a_gpu(solver, tmp_path):
     (tmp_path / "bundle.pyz").write_bytes(solver.post("/portfolio/bundle").content)

@@ -6,6 +6,7 @@ from typing import Protocol
 from grader.device import Device
 
 Dim3 = tuple[int, int, int]
+TENSOR_MAP_BYTES = 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,22 @@ class KernelResources:
     max_threads: int  # a block, given the kernel's registers and launch bounds
 
 
+@dataclass(frozen=True, slots=True)
+class TensorMap:
+    """The arguments of `cuTensorMapEncodeTiled`, with its enumerations' numbers. Axis 0 is the innermost."""
+
+    data_type: int
+    address: int
+    sizes: tuple[int, ...]
+    strides: tuple[int, ...]  # in bytes, from axis 1 on
+    box: tuple[int, ...]
+    steps: tuple[int, ...]
+    interleave: int
+    swizzle: int
+    promotion: int
+    fill: int
+
+
 class Backend(Protocol):
     """A device with one module loaded. Ranges and launch shapes are valid before they get here.
 
@@ -94,6 +111,9 @@ class Backend(Protocol):
 
     def read_back(self, address: int, size: int) -> bytes:
         """Wait for all that was issued, then copy to the host."""
+
+    def encode(self, tensor: TensorMap) -> bytes | None:
+        """A `CUtensorMap`, or None if the device refuses it."""
 
     def resources(self, kernel: str) -> KernelResources: ...
 

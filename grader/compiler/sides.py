@@ -15,7 +15,8 @@ from grader.ptx import Function, Module, Variable
 from grader.ptx.names import source_name
 from grader.report import Finding
 
-_HOST_API = re.compile(r"(?:wb_|__cudaCDP2|(?=cuda(?!CG)))(\w+?)(?:_ptsz|_v2)?")
+_HOST_API = re.compile(r"(?:wb_|__cudaCDP2|(?=cuda(?!CG)|cuTensorMapEncodeTiled))(\w+?)(?:_ptsz|_v2)?")
+_SERVED = ("cuda", "__cudaCDP2", "wb_", "cuTensorMapEncodeTiled")
 _LAUNCH = ("__cudaCDP2GetParameterBufferV2", "__cudaCDP2LaunchDeviceV2")
 _ON_BOTH_SIDES = {"vprintf", "malloc", "free", "__assertfail"}
 
@@ -66,10 +67,10 @@ class _Program:
 
     def link_errors(self, function: Function) -> Iterator[Finding]:
         for callee in self._externs(function):
-            if not (callee.name in _ON_BOTH_SIDES or callee.name.startswith(("cuda", "__cudaCDP2", "wb_"))):
+            if not (callee.name in _ON_BOTH_SIDES or callee.name.startswith(_SERVED)):
                 cure = "Define it in this file, with the same argument types: nothing else is linked in."
                 if re.fullmatch(r"cu[A-Z]\w+", callee.name):
-                    cure = "The driver API is not available; use the runtime API."
+                    cure = "Of the driver API there is only `cuTensorMapEncodeTiled`. Use the runtime API."
                 yield self._at(function, callee.name, f"is declared but never defined. {cure}")
         for variable in self._variables(function):
             if variable.is_extern and variable.space != "shared":

@@ -5,13 +5,14 @@ from enum import Enum, auto
 from grader import limits
 from grader.device import Device
 from grader.errors import Rejected
+from grader.gpu import tensor_maps
 from grader.gpu.cuda import CUDA_ERRORS
 from grader.gpu.faults import fault, stray_write, unfinished
 from grader.gpu.guards import GuardedBuffers
 from grader.gpu.program import Program
 from grader.gpu.session import Session
 from grader.gpu.timeline import Event, Ran, ReadBack
-from grader.operations import Buffer, KernelResources, Launch, Operation
+from grader.operations import Buffer, KernelResources, Launch, Operation, TensorMap
 from grader.printing import Printout
 from grader.report import Finding, Kind, Verdict
 
@@ -81,6 +82,9 @@ class GpuBackend:
         if self._style is not Style.TIMED:
             self.events.append(ReadBack(size))
         return self._session.download(address, size)
+
+    def encode(self, tensor: TensorMap) -> bytes | None:
+        return tensor_maps.encode(tensor)
 
     def resources(self, kernel: str) -> KernelResources:
         return self._program.resources(kernel)

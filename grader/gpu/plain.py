@@ -12,13 +12,14 @@ from grader.compiler.compiled import Compiled
 from grader.device import Device
 from grader.engine.executable import Executable
 from grader.errors import Rejected
+from grader.gpu import tensor_maps
 from grader.gpu.cuda import CUDA_ERRORS, OUT_OF_MEMORY, runtime
 from grader.gpu.faults import fault, unfinished
 from grader.gpu.guards import as_array
 from grader.gpu.program import Program
 from grader.gpu.session import Session
 from grader.host import run_solve
-from grader.operations import Buffer, KernelResources, Launch, Operation
+from grader.operations import Buffer, KernelResources, Launch, Operation, TensorMap
 from grader.printing import Printout
 from grader.ptx import parse
 from grader.report import Finding, Kind, Verdict
@@ -105,6 +106,9 @@ class _PlainBackend:
 
     def read_back(self, address: int, size: int) -> bytes:
         return self._session.download(address, size)
+
+    def encode(self, tensor: TensorMap) -> bytes | None:
+        return tensor_maps.encode(tensor)
 
     def resources(self, kernel: str) -> KernelResources:
         return self._program.resources(kernel)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.engine.executable import Executable
 from grader.errors import Rejected
-from grader.host.api import copies, device, launches, libc, memory, streams
+from grader.host.api import copies, device, launches, libc, memory, streams, tensor_maps
 from grader.host.run import Run
 from grader.host.runtime import Runtime
 from grader.operations import Backend, Buffer, Journal
@@ -12,7 +12,13 @@ from grader.printing import Printout
 from grader.report import Usage, Verdict
 
 HANDLERS = (
-    copies.HANDLERS | device.HANDLERS | launches.HANDLERS | libc.HANDLERS | memory.HANDLERS | streams.HANDLERS
+    copies.HANDLERS
+    | device.HANDLERS
+    | launches.HANDLERS
+    | libc.HANDLERS
+    | memory.HANDLERS
+    | streams.HANDLERS
+    | tensor_maps.HANDLERS
 )
 
 

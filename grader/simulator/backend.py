@@ -18,7 +18,18 @@ from grader.engine.stalls import deadlock, out_of_steps
 from grader.engine.state import Status
 from grader.engine.thread import stopped_threads
 from grader.engine.variables import load_variables
-from grader.operations import Buffer, Copy, Dim3, Fill, KernelResources, Launch, Operation, Upload
+from grader.operations import (
+    TENSOR_MAP_BYTES,
+    Buffer,
+    Copy,
+    Dim3,
+    Fill,
+    KernelResources,
+    Launch,
+    Operation,
+    TensorMap,
+    Upload,
+)
 from grader.printing import Printout
 from grader.report import Kind
 from grader.simulator.conditions import Conditions, Observer
@@ -102,6 +113,10 @@ class Simulator:
 
     def read_back(self, address: int, size: int) -> bytes:
         return self.memory.read(address, size)
+
+    def encode(self, tensor: TensorMap) -> bytes:
+        """No simulated instruction reads one. As the driver's does, it starts with the array's address."""
+        return tensor.address.to_bytes(TENSOR_MAP_BYTES, "little")
 
     def resources(self, kernel: str) -> KernelResources:
         program = self._executable.program(kernel)

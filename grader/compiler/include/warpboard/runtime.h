@@ -58,6 +58,11 @@ cudaError_t cudaSetDevice(int device);
 cudaError_t cudaDeviceReset();
 cudaError_t wb_cudaGetDeviceProperties(cudaDeviceProp* properties, size_t size, int device);
 
+// What cuda.h declares without the prefix, in types that need no header
+int wb_cuTensorMapEncodeTiled(void* map, int type, unsigned rank, void* array, const void* sizes,
+                              const void* strides, const void* box, const void* steps, int interleave, int swizzle,
+                              int promotion, int fill);
+
 // The C library, beyond NVRTC's own malloc, free, printf and assert
 void* wb_realloc(void* pointer, size_t size);
 int wb_snprintf(char* text, size_t size, const char* format, const void* arguments);
@@ -286,6 +291,27 @@ template <class Properties> WB_API cudaGetDeviceProperties(Properties* p, int de
     p->cooperativeLaunch = p->managedMemory = p->concurrentManagedAccess = p->unifiedAddressing = 1;
     p->canMapHostMemory = p->concurrentKernels = p->memoryPoolsSupported = p->asyncEngineCount = 1;
     return cudaSuccess;
+}
+
+// The way to a driver function for a program that does not link the driver. Only one can be found.
+template <class... Arguments> int wb_encode_tiled(Arguments... arguments) {
+    return wb_cuTensorMapEncodeTiled(arguments...);
+}
+template <int = 0>
+WB_API cudaGetDriverEntryPoint(const char* name, void** function, unsigned long long,
+                               cudaDriverEntryPointQueryResult* found = nullptr) {
+    const char* served = "cuTensorMapEncodeTiled";
+    while (*name && *name == *served) name++, served++;
+    using Array = const void*;
+    auto encode = wb_encode_tiled<void*, int, unsigned, void*, Array, Array, Array, Array, int, int, int, int>;
+    *function = *name == *served ? (void*)encode : nullptr;
+    if (found) *found = *function ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound;
+    return cudaSuccess;
+}
+template <int = 0>
+WB_API cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned, unsigned long long flags,
+                                        cudaDriverEntryPointQueryResult* found = nullptr) {
+    return cudaGetDriverEntryPoint(name, function, flags, found);
 }
 
 // Calls that change nothing that can be observed here.

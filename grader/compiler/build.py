@@ -8,6 +8,7 @@ from grader.compiler.diagnostics import error_at, read_log
 from grader.compiler.entry import ENTRY, find_caller, unchecked_entry
 from grader.compiler.findings import Reporter, shortened
 from grader.compiler.harness import find_harness
+from grader.compiler.initializers import fold_initializers
 from grader.compiler.listing import ptx_listing
 from grader.compiler.markers import with_marks, without_clashes
 from grader.compiler.outline import Outline
@@ -80,7 +81,7 @@ def _translate(
     output = compile_unit(outline, caller.text if caller else "", front, request.language, precompiled)
     diagnostics = list(read_log(tidy_log(output.log[:_LOG_CHARACTERS], folders)))
     if output.succeeded:
-        return tidy_ptx(output.ptx, folders), reporter.warnings(diagnostics, harness.lines)
+        return tidy_ptx(fold_initializers(output.ptx), folders), reporter.warnings(diagnostics, harness.lines)
     if any(each.is_out_of_memory for each in diagnostics):
         raise MemoryError
     if not any(each.is_error for each in diagnostics):

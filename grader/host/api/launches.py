@@ -150,7 +150,7 @@ def launch_kernel_ex(runtime: Runtime, config: int, kernel: int, arguments: int)
         if attribute == LaunchAttribute.COOPERATIVE:
             cooperative = bool(value[0])
         elif attribute == LaunchAttribute.CLUSTER_DIMENSION and value != [1, 1, 1]:
-            message = "Warpboard cannot launch thread block clusters. Take the cluster attribute out."
+            message = "A launch cannot set the size of a cluster here. Declare the kernel `__cluster_dims__`."
             raise runtime.diagnostics.reject(Verdict.LAUNCH_ERROR, Kind.UNSUPPORTED, message)
     configuration = Configuration(runtime.kernels.at(kernel), tuple(sides[:3]), tuple(sides[3:]), shared)
     parameters = _gather(runtime, configuration, arguments)

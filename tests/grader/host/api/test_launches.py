@@ -167,7 +167,7 @@ def test_clusters_are_refused_plainly():
         cudaLaunchConfig_t config = {2, 32, 0, 0, &attribute, 1};
         cudaLaunchKernelEx(&config, add, output, n, 1); // here
     """
-    assert_rejected(body, "launch_error", "unsupported", "clusters")
+    assert_rejected(body, "launch_error", "unsupported", "__cluster_dims__")
 
 
 @pytest.mark.parametrize(("shape", "phrase"), [("n / 256, 256", "0 blocks"), ("1, n / 256", "0 threads")])

@@ -51,7 +51,7 @@ def count(setup: Setup, compiler: Compiler, problems: Sequence[Problem], folder:
     if reason := tools.why_no_profile(has_gpu=True):
         raise BenchError(reason)
     ncu, arch = str(tools.find_ncu()), setup.device.arch
-    rungs = [(problem, rung) for problem in problems for rung in problem.ladder if rung.needs <= arch]
+    rungs = [(problem, rung) for problem in problems for rung in problem.ladder if rung.runs_on(arch)]
     cases = {p.slug: [case.name for case in counted_cases(Oracle(p))] for p in problems}
     subjects = [
         Subject(

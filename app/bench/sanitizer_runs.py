@@ -71,6 +71,7 @@ def faulty_files(problem: Problem) -> list[Faulty]:
     sources = {f"wrong/{wrong.name}": wrong.source for wrong in problem.wrong} | {
         f"{rung.name}, {mutant.name}": mutant.source
         for rung in problem.ladder
+        if rung.simulator
         for mutant in mutate(rung.source)
     }
     return [Faulty(problem, case, name, source) for name, source in sources.items()]

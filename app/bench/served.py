@@ -8,6 +8,7 @@ from app.bench.machine import PeakMemory
 from app.bench.results import BenchError, GpuLatency, Latency, Repeatability, SimulatorLatency
 from app.bench.server import Graded, Server
 from grader.problem import Problem, Rung
+from grader.problem.kernels import OLDEST_ARCH
 from grader.report import Mode, Timing
 
 Note = Callable[[str], None]
@@ -44,7 +45,7 @@ def _timing(graded: Graded) -> Timing:
 
 def gpu_latency(server: Server, problems: Sequence[Problem], note: Note) -> GpuLatency:
     warm_up = _rounds(
-        server, {problem.slug: problem.ladder[-1] for problem in problems}, Mode.SUBMIT, 1, note
+        server, {problem.slug: _top_portable(problem) for problem in problems}, Mode.SUBMIT, 1, note
     )
     references = {
         problem.slug: rung
@@ -78,6 +79,10 @@ def repeatability(server: Server, problems: Sequence[Problem], note: Note) -> Re
         range=(max(speeds) - min(speeds)) / statistics.median(speeds),
         disturbed=sum(timing.disturbed for timing in timings),
     )
+
+
+def _top_portable(problem: Problem) -> Rung:
+    return [rung for rung in problem.ladder if rung.needs == OLDEST_ARCH][-1]
 
 
 def _naive(problems: Sequence[Problem]) -> dict[str, Rung]:

@@ -187,8 +187,8 @@ class Gpu:
         compiled: dict[str, CompiledRung] = {}
         results: list[RungTime] = []
         for rung in reversed(problem.ladder):
-            if rung.needs > setup.device.arch:
-                results.append(RungTime(name=rung.name, failure=f"It needs sm_{rung.needs}."))
+            if not rung.runs_on(setup.device.arch):
+                results.append(RungTime(name=rung.name, failure=f"It needs {rung.target}."))
                 continue
             try:
                 compiled[rung.name] = CompiledRung(name=rung.name, compiled=compile_rung(rung.source))

@@ -21,6 +21,14 @@ class Rung:
     idea: str  # the leading comment, as plain text
     needs: int = OLDEST_ARCH  # 80 for sm_80
     simulator: bool = True
+    needs_exactly: bool = False  # sm_90a: no later architecture has its instructions
+
+    def runs_on(self, arch: int) -> bool:
+        return arch == self.needs if self.needs_exactly else arch >= self.needs
+
+    @property
+    def target(self) -> str:
+        return f"sm_{self.needs}" + "a" * self.needs_exactly
 
     @property
     def name(self) -> str:
@@ -48,6 +56,7 @@ def read_rung(path: str, source: str, faults: list[Fault]) -> Rung | None:
     if number is None:
         faults.append(Fault(file=path, message="name a rung by its place and idea, such as 1-naive.cu"))
         return None
+    fields["needs"], fields["needs_exactly"] = fields.get("needs", (OLDEST_ARCH, False))
     return Rung(path, int(number[1]), source, idea, **fields)
 
 
@@ -91,10 +100,10 @@ def _read_comment(
     return "\n".join(prose).strip(), fields
 
 
-def _arch(text: str) -> int:
-    if not (match := re.fullmatch(r"sm_([0-9]{2,3})", text)):
+def _arch(text: str) -> tuple[int, bool]:
+    if not (match := re.fullmatch(r"sm_([0-9]{2,3})(a?)", text)):
         raise ValueError("name the oldest architecture that runs it, such as sm_80")
-    return int(match[1])
+    return int(match[1]), bool(match[2])
 
 
 def _yes_or_no(text: str) -> bool:

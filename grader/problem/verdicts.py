@@ -20,7 +20,7 @@ def ladder_faults(problem: Problem) -> list[Fault]:
         if not rung.idea
     ]
     first = problem.ladder[0]
-    if first.needs > OLDEST_ARCH or not first.simulator:
+    if first.needs > OLDEST_ARCH or first.needs_exactly or not first.simulator:
         message = f"the first rung must run on sm_{OLDEST_ARCH} and on the simulator"
         faults.append(Fault(file=first.path, message=message))
     return faults
@@ -28,8 +28,8 @@ def ladder_faults(problem: Problem) -> list[Fault]:
 
 def hold_rung(rung: Rung, report: Report, arch: int) -> tuple[list[Fault], list[str]]:
     """Its faults, and notes on what was left unchecked."""
-    if rung.needs > arch:
-        return [], [f"{rung.path} needs sm_{rung.needs}, so it was not checked on {report.device}"]
+    if not rung.runs_on(arch):
+        return [], [f"{rung.path} needs {rung.target}, so it was not checked on {report.device}"]
     if report.verdict is Verdict.NEEDS_GPU and not rung.simulator:
         return [], [f"{rung.path} was only compiled: it needs a GPU"]
     if report.verdict is not Verdict.ACCEPTED:

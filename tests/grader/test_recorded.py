@@ -1,3 +1,6 @@
+from itertools import pairwise
+from statistics import geometric_mean
+
 import pytest
 
 from grader import Problem, builtin_problems, load_problem
@@ -8,31 +11,11 @@ from grader.report.timing import Bound
 STALE = "Run `warpboard bench rungs baselines --record` on an H100."
 
 
-# No GPU has run these. docs/performance.md says so.
-AWAITING_A_GPU = {
-    *(
-        "fused-bias-gelu",
-        "deterministic-sum",
-        "stream-compaction",
-        "run-length-encode",
-        "radix-sort",
-        "top-k",
-    ),
-    *("coulomb-grid", "moe-dispatch", "spmv-csr", "list-ranking", "edit-distance", "tensor-core-gemm", "fft"),
-    *("flash-attention", "decode-attention", "fp8-gemv"),
-}
-RECORDED = [problem for problem in builtin_problems() if problem.slug not in AWAITING_A_GPU]
-
-
-def test_only_the_problems_that_await_a_gpu_lack_a_recording():
-    assert {each.slug for each in builtin_problems() if not recorded_baseline(each)} == AWAITING_A_GPU
-
-
-@pytest.mark.parametrize("problem", RECORDED, ids=lambda problem: problem.slug)
+@pytest.mark.parametrize("problem", builtin_problems(), ids=lambda problem: problem.slug)
 def test_the_recording_is_of_todays_rungs_and_cases(problem):
     oracle = Oracle(problem)
     roofline = recorded_roofline(problem)
-    assert roofline.recorded
+    assert roofline.recorded and recorded_baseline(problem)
     assert "H100" in roofline.ceilings.device
     expected = [
         (each.name, oracle.cost(each).bytes, oracle.cost(each).flops) for each in oracle.timed_cases()
@@ -42,6 +25,13 @@ def test_the_recording_is_of_todays_rungs_and_cases(problem):
         assert case.submission is None
         assert [point.rung for point in case.rungs] == [rung.name for rung in problem.ladder], STALE
         assert all(0 < point.share < 1.05 for point in case.rungs)
+
+
+@pytest.mark.parametrize("problem", builtin_problems(), ids=lambda problem: problem.slug)
+def test_each_rung_was_measurably_faster_than_the_one_before(problem):
+    times = [geometric_mean(by_case.values()) for by_case in recorded_times(problem).values()]
+    assert len(times) == len(problem.ladder), STALE
+    assert all(below > 1.03 * above for below, above in pairwise(times))
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,8 @@
 // List each word's tokens, and gather their rows: the table is written once.
 // Tokens that do not fit their word's list are scattered afterwards.
 
-constexpr int THREADS = 64;
-constexpr int LIST = 32;
-constexpr int HELD = 3;  // packs that a thread adds at a time
+constexpr int THREADS = 192;
+constexpr int LIST = 16;
 
 template <int WIDTH>
 struct alignas(4 * WIDTH) Pack {
@@ -22,23 +21,14 @@ template <typename P>
 __global__ void gather(const P* __restrict__ grad, P* __restrict__ table, const int* __restrict__ counts,
                        const int* __restrict__ lists, int packs) {
     int word = blockIdx.x, count = min(counts[word], LIST);
-    for (int first = threadIdx.x; first < packs; first += HELD * THREADS) {
-        P sums[HELD] = {};
-#pragma unroll 2
+    for (int pack = threadIdx.x; pack < packs; pack += THREADS) {
+        P sum = {};
+#pragma unroll 4
         for (int place = 0; place < count; place++) {
-            const P* row = grad + lists[word * LIST + place] * packs;
-            P loaded[HELD];
-#pragma unroll
-            for (int k = 0; k < HELD; k++) loaded[k] = row[min(first + k * THREADS, packs - 1)];
-#pragma unroll
-            for (int k = 0; k < HELD; k++) {
-                for (int w = 0; w < sizeof(P) / sizeof(float); w++) sums[k].at[w] += loaded[k].at[w];
-            }
+            P loaded = grad[lists[word * LIST + place] * packs + pack];
+            for (int w = 0; w < sizeof(P) / sizeof(float); w++) sum.at[w] += loaded.at[w];
         }
-#pragma unroll
-        for (int k = 0; k < HELD; k++) {
-            if (first + k * THREADS < packs) table[word * packs + first + k * THREADS] = sums[k];
-        }
+        table[word * packs + pack] = sum;
     }
 }
 
@@ -59,6 +49,6 @@ extern "C" void solve(const int* ids, const float* grad, float* table, int token
     invert<<<(tokens + 255) / 256, 256>>>(ids, counts, lists, spilled, spills, tokens);
     if (dim % 4 == 0) gather<<<words, THREADS>>>((const Pack<4>*)grad, (Pack<4>*)table, counts, lists, dim / 4);
     else gather<<<words, THREADS>>>((const Pack<1>*)grad, (Pack<1>*)table, counts, lists, dim);
-    scatter<<<(tokens + 31) / 32, THREADS>>>(ids, grad, table, spilled, spills, dim);
+    scatter<<<(tokens + 63) / 64, THREADS>>>(ids, grad, table, spilled, spills, dim);
     cudaFree(spills);
 }

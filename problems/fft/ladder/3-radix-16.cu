@@ -62,7 +62,7 @@ __device__ __forceinline__ void pass(float2* tile, unsigned done, unsigned N) {
     __syncthreads();
 }
 
-__global__ void __launch_bounds__(THREADS, 4) transform(const float2* signals, float2* spectra, int N, int points) {
+__global__ void __launch_bounds__(THREADS, 3) transform(const float2* signals, float2* spectra, int N, int points) {
     __shared__ float2 tile[TILE + TILE / 16];
     int t = threadIdx.x, first = blockIdx.x * TILE + t, done = 1;
     float2 loaded[16];

@@ -1,10 +1,10 @@
 // One read counts the digits of all four passes. A pass then needs only the counts of the earlier tiles,
-// which a thread for each digit finds by looking back.
+// which a thread for each digit finds by looking back. A tile publishes its counts before it ranks its keys.
 
 constexpr int DIGITS = 256;
 constexpr int THREADS = DIGITS;  // so that a thread can stand for a digit
 constexpr int WARPS = THREADS / 32;
-constexpr int ITEMS = 20;  // of each thread
+constexpr int ITEMS = 23;  // of each thread
 constexpr int TILE = THREADS * ITEMS;
 constexpr unsigned ALL_LANES = 0xffffffff;
 constexpr int PASSES = 4;
@@ -32,8 +32,8 @@ __device__ int block_scan(int own) {
     return sum - own;
 }
 
-// How many earlier keys of this warp have the digit. The lanes that share it take their ranks together.
-__device__ int rank_in_warp(int digit, int* counts) {
+// The next of this warp's places for the digit. The lanes that share it take theirs together, in order.
+__device__ int take_place(int digit, int* places) {
     unsigned peers = ALL_LANES, lane = threadIdx.x % 32;
 #pragma unroll
     for (int bit = 1; bit < DIGITS; bit *= 2) {
@@ -41,7 +41,7 @@ __device__ int rank_in_warp(int digit, int* counts) {
         peers &= digit & bit ? with_bit : ~with_bit;
     }
     int peers_before = __popc(peers & ((1u << lane) - 1)), earlier = 0;
-    if (peers_before == 0) earlier = atomicAdd(counts + digit, __popc(peers));
+    if (peers_before == 0) earlier = atomicAdd(places + digit, __popc(peers));
     return __shfl_sync(ALL_LANES, earlier, __ffs(peers) - 1) + peers_before;
 }
 
@@ -82,7 +82,7 @@ __device__ int look_back(const unsigned* words, int tile) {
     return before;
 }
 
-__global__ void __launch_bounds__(THREADS, 3)
+__global__ void __launch_bounds__(THREADS, 4)
 scatter(const unsigned* from, unsigned* to, unsigned* words, const int* starts, int shift, int N) {
     __shared__ int counts[WARPS][DIGITS], shifts[DIGITS];  // `shifts` leads from a place in the tile to one in `to`
     __shared__ unsigned staged[TILE];
@@ -93,12 +93,12 @@ scatter(const unsigned* from, unsigned* to, unsigned* words, const int* starts, 
     __syncthreads();
 
     // Padding is the largest key, so it ranks last and displaces nothing.
-    int first = tile * TILE + warp * ITEMS * 32 + t % 32, ranks[ITEMS];
+    int first = tile * TILE + warp * ITEMS * 32 + t % 32;
     unsigned keys[ITEMS];
 #pragma unroll
     for (int k = 0; k < ITEMS; k++) keys[k] = 32 * k < N - first ? from[first + 32 * k] : ~0u;
 #pragma unroll
-    for (int k = 0; k < ITEMS; k++) ranks[k] = rank_in_warp(digit_of(keys[k], shift), counts[warp]);
+    for (int k = 0; k < ITEMS; k++) atomicAdd(&counts[warp][digit_of(keys[k], shift)], 1);
     __syncthreads();
 
     int in_tile = 0;
@@ -112,7 +112,7 @@ scatter(const unsigned* from, unsigned* to, unsigned* words, const int* starts, 
     }
     __syncthreads();
 #pragma unroll
-    for (int k = 0; k < ITEMS; k++) staged[counts[warp][digit_of(keys[k], shift)] + ranks[k]] = keys[k];
+    for (int k = 0; k < ITEMS; k++) staged[take_place(digit_of(keys[k], shift), counts[warp])] = keys[k];
     int before = look_back(words, tile);
     atomicExch(words + tile * DIGITS + t, WITH_EARLIER | (before + in_tile));
     shifts[t] = starts[t] + before - start_in_tile;

@@ -1,7 +1,7 @@
 // Every block takes the same number of entries, and stores the rows that start among them.
 // What precedes its first row is carried back to an earlier block's row by a last kernel.
 
-constexpr int THREADS = 256;
+constexpr int THREADS = 128;
 constexpr int ITEMS = 8;  // of each thread
 constexpr int TILE = THREADS * ITEMS;
 

@@ -9,7 +9,7 @@ RUNGS = [
     for problem in builtin_problems()
     for rung in problem.ladder
     for arch in (75, 90)
-    if rung.needs <= arch
+    if rung.runs_on(arch)
 ]
 
 

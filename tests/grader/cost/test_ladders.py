@@ -14,8 +14,9 @@ RUNGS = {
     f"{problem.slug}/{rung.name}": (problem, rung)
     for problem in builtin_problems()
     for rung in problem.ladder
+    if rung.simulator
 }
-TOP_RUNGS = [f"{problem.slug}/{problem.ladder[-1].name}" for problem in builtin_problems()]
+TOP_RUNGS = list({problem.slug: name for name, (problem, _) in RUNGS.items()}.values())
 STALE = "Run `python -m grader.cost.record`."
 
 # The hint that leads to the next rung, and words from the line that it must name.

@@ -14,6 +14,12 @@ def test_rungs_are_in_numeric_order_with_their_directives():
     assert (tenth.idea, tenth.needs, tenth.simulator) == ("Copy ahead.\nNote: it is asynchronous.", 80, False)
 
 
+@pytest.mark.parametrize(("needs", "runs_on"), [("sm_90", [90, 100]), ("sm_90a", [90])])
+def test_a_specific_architecture_has_no_heirs(needs, runs_on):
+    rung = doubling({"ladder/2-x.cu": f"// x\n// needs: {needs}"}).ladder[-1]
+    assert (rung.target, [arch for arch in (89, 90, 100) if rung.runs_on(arch)]) == (needs, runs_on)
+
+
 def test_a_wrong_kernel_declares_what_it_must_get():
     source = "// Oops.\n// verdict: memory_error\n// finding: out_of_bounds\n// line: 7\n// says: x[5]: no\n"
     (kernel,) = doubling({"wrong/oops.cu": source}).wrong

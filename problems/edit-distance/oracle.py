@@ -22,7 +22,7 @@ def timed_cases(scale):
 
 
 def miniature(case):
-    return Case(case.label, M=1024, N=160)
+    return Case(case.label, M=1024, N=400)
 
 
 def inputs(case, draw):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from app.bench.parts import RECORDED_PARTS, Part
+from app.bench.parts import Part, why_not_recorded
 from app.cli import options
 from app.cli.terminal import fail, showing_progress
 
@@ -31,7 +31,7 @@ def bench(
         bool,
         typer.Option(
             "--record",
-            help="Keep the GPU's rungs, counters or sanitizer in the source tree, for machines with none.",
+            help="Keep a GPU's rungs, baselines, counters or sanitizer in the source tree.",
         ),
     ] = False,
 ) -> None:
@@ -43,8 +43,8 @@ def bench(
     from grader.problem import builtin_problems
     from grader.report import Progress
 
-    if record and (slugs or not parts or not set(parts) <= set(RECORDED_PARTS)):
-        fail(f"With --record, name some of {', '.join(RECORDED_PARTS)}, and no --problem.", options.BAD_CALL)
+    if record and (reason := why_not_recorded(parts or [], of_some_problems=bool(slugs))):
+        fail(reason, options.BAD_CALL)
     try:
         problems = {problem.slug: problem for problem in builtin_problems()}
         if unknown := [slug for slug in slugs or [] if slug not in problems]:

@@ -24,21 +24,26 @@ def require_same_bits(trial: Trial, module: Module, usual: Attempt, rerun: Rerun
             raise unrepeatable(trial, module, witness_of(trial, conditions))
 
 
+def why_bits_differ(*, adds_floats: bool) -> str:
+    cause = (
+        "This atomic adds floating-point values in the order of their arrival"
+        if adds_floats
+        else "What is combined with what depends on which thread gets here first"
+    )
+    return f"{cause}, and each order rounds in its own way."
+
+
 def unrepeatable(trial: Trial, module: Module, witness: Witness | None = None) -> Rejected:
     """For two right runs that differ. It blames a floating-point atomic, or else any other."""
     names = module.device_names
     functions = [each for each in module.functions.values() if each.name in names and not each.is_extern]
     atomics = [each for function in functions for each in function.body.instructions if is_atomic(each)]
     sums = [each for each in atomics if is_float(each)]
-    cause = (
-        "This atomic adds floating-point values in the order of their arrival"
-        if sums
-        else "What is combined with what depends on which thread gets there first"
-    )
+
     message = (
         f"With {trial.case.name}, two runs on the same input gave different bits, and this problem demands "
-        f"the same. {cause}, and each order rounds in its own way. Give every partial result a place of its "
-        "own, and combine them in a fixed order."
+        f"the same. {why_bits_differ(adds_floats=bool(sums))} Give every partial result a place of its own, "
+        "and combine them in a fixed order."
     )
     line = next((each.line for each in sums or atomics), None)
     finding = Finding(kind=Kind.NONDETERMINISTIC, line=line, message=message, witness=witness)

@@ -87,7 +87,7 @@ class Load(Model):
     read_backs: float
 
 
-# As `warpboard bench estimate --json` fits them to the recorded times of the built-in rungs.
+# Fitted by `warpboard bench estimate --json` to the recorded times of the nine (see docs/performance.md).
 RATES = Rates(
     dram_cycles=1120,
     l2_sectors_per_cycle=0.75,

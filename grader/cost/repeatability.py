@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from grader.bugs.determinism import why_bits_differ
 from grader.checking.elements import to_memory, to_values
 from grader.cost.counted_run import CountedRun, Subject
 from grader.cost.instruction_costs import is_atomic, is_float
@@ -42,15 +43,10 @@ def repeatability(subject: Subject, counted: CountedRun) -> Repeatability | None
         return Repeatability(identical=True, message=message)
 
     sums = [each for each in exchanges if is_atomic(each) and is_float(each)]
-    cause = (
-        "This atomic adds floating-point values in the order of their arrival"
-        if sums
-        else "What is combined with what depends on which thread gets here first"
-    )
+    cause = why_bits_differ(adds_floats=bool(sums))
     message = (
-        f"Two runs on the same fractional inputs differed in their last bits. {cause}, and each order rounds "
-        "in its own way. The answer is still right. If runs must agree exactly, store partial results and "
-        "combine them in a fixed order."
+        f"Two runs on the same fractional inputs differed in their last bits. {cause} The answer is still "
+        "right. If runs must agree exactly, store partial results and combine them in a fixed order."
     )
     return Repeatability(identical=False, line=(sums or exchanges)[0].line, message=message)
 

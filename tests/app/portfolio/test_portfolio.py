@@ -94,11 +94,16 @@ def test_a_bundle_runs_by_itself_on_a_gpu(solver, tmp_path):
 def test_the_harness_builds_with_nvcc_and_tells_right_from_wrong(web, solver, tmp_path):
     if not shutil.which("nvcc"):
         pytest.skip("needs nvcc")
-    for slug in ("bfs", "row-softmax", "reverse-array", "fp8-gemv", "stream-compaction", "moe-dispatch"):
+    slugs = "bfs row-softmax reverse-array fp8-gemv stream-compaction moe-dispatch tensor-core-gemm"
+    for slug in slugs.split():
         web.send(solver, web.site.library.find(slug).ladder[1].source, slug)
     unzipped(solver.post("/portfolio/export")).extractall(tmp_path)
     folder = tmp_path / "cuda-portfolio"
     subprocess.run(["make", "-j4", "run"], cwd=folder, check=True)
+    if "9.0" in subprocess.getoutput("nvidia-smi --id=0 --query-gpu=compute_cap --format=csv"):
+        on_hopper = web.site.library.find("tensor-core-gemm").ladder[-1]
+        (folder / "tensor-core-gemm/step-02.cu").write_text(on_hopper.source)
+        subprocess.run(["make", "run", "PROBLEMS=tensor-core-gemm"], cwd=folder, check=True)
     (folder / "vector-add/step-01.cu").write_text(RIGHT.replace("+ B", "- B"))
     failed = subprocess.run(
         ["make", "run", "PROBLEMS=vector-add"], cwd=folder, capture_output=True, text=True

@@ -21,7 +21,10 @@ def test_it_is_complete(slug):
 
 @each_problem
 def test_every_file_gets_its_verdict_on_the_simulator(slug, grader):
-    assert [str(fault) for fault in check_problem(slug, grader).faults] == []
+    checked = check_problem(slug, grader)
+    assert [str(fault) for fault in checked.faults] == []
+    only_compiled = [note.split()[0] for note in checked.notes if "only compiled" in note]
+    assert only_compiled == [rung.path for rung in load_problem(slug).ladder if rung.target == "sm_90a"]
 
 
 @each_problem

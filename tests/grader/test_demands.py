@@ -83,6 +83,12 @@ def test_a_float_atomic_is_blamed_with_a_witness(grader):
     assert grader.grade(load_problem("reduce-sum"), source, mode=Mode.RUN).verdict == "accepted"
 
 
+def test_a_lost_count_of_ties_is_caught_although_any_of_them_may_be_chosen(grader):
+    problem = load_problem("top-k")
+    source = problem.ladder[1].source.replace("atomicAdd(&search->taken_equal, 1)", "search->taken_equal++")
+    assert grader.grade(problem, source, seed=1).verdict is not Verdict.ACCEPTED
+
+
 def test_integer_atomics_are_deterministic(judge):
     source = summing("unsigned long long", "(long long)(input[i] * 0x1p30f)", "(long long)*total * 0x1p-30f")
     report = judge.grade(load_problem("deterministic-sum"), source)

@@ -86,7 +86,7 @@ def test_a_float_atomic_is_blamed_with_a_witness(grader):
 def test_a_lost_count_of_ties_is_caught_although_any_of_them_may_be_chosen(grader):
     problem = load_problem("top-k")
     source = problem.ladder[1].source.replace("atomicAdd(&search->taken_equal, 1)", "search->taken_equal++")
-    assert grader.grade(problem, source, seed=1).verdict is not Verdict.ACCEPTED
+    assert grader.grade(problem, source, seed=1).verdict == "wrong_answer"
 
 
 def test_integer_atomics_are_deterministic(judge):

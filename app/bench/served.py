@@ -8,7 +8,6 @@ from app.bench.machine import PeakMemory
 from app.bench.results import BenchError, GpuLatency, Latency, Repeatability, SimulatorLatency
 from app.bench.server import Graded, Server
 from grader.problem import Problem, Rung
-from grader.problem.kernels import OLDEST_ARCH
 from grader.report import Mode, Timing
 
 Note = Callable[[str], None]
@@ -82,7 +81,7 @@ def repeatability(server: Server, problems: Sequence[Problem], note: Note) -> Re
 
 
 def _top_portable(problem: Problem) -> Rung:
-    return [rung for rung in problem.ladder if rung.needs == OLDEST_ARCH][-1]
+    return [rung for rung in problem.ladder if rung.is_portable][-1]
 
 
 def _naive(problems: Sequence[Problem]) -> dict[str, Rung]:

@@ -1,12 +1,12 @@
 """The broken or slow kernel that a diagnosis round starts from."""
 
 from grader.problem import Problem
-from grader.problem.kernels import OLDEST_ARCH, Rung, WrongKernel
+from grader.problem.kernels import Rung, WrongKernel
 
 
 def patients(problem: Problem) -> list[Rung | WrongKernel]:
     """Every wrong kernel, and the naive rung if there is a better one that runs anywhere."""
-    portable = [rung for rung in problem.ladder if rung.simulator and rung.needs == OLDEST_ARCH]
+    portable = [rung for rung in problem.ladder if rung.is_portable]
     return [*problem.wrong, *(portable[:1] if len(portable) > 1 else [])]
 
 

@@ -27,6 +27,11 @@ class Rung:
         return arch == self.needs if self.needs_exactly else arch >= self.needs
 
     @property
+    def is_portable(self) -> bool:
+        """Whether every supported GPU runs it, and the simulator too."""
+        return self.simulator and self.needs <= OLDEST_ARCH and not self.needs_exactly
+
+    @property
     def target(self) -> str:
         return f"sm_{self.needs}" + "a" * self.needs_exactly
 

@@ -20,7 +20,7 @@ def ladder_faults(problem: Problem) -> list[Fault]:
         if not rung.idea
     ]
     first = problem.ladder[0]
-    if first.needs > OLDEST_ARCH or first.needs_exactly or not first.simulator:
+    if not first.is_portable:
         message = f"the first rung must run on sm_{OLDEST_ARCH} and on the simulator"
         faults.append(Fault(file=first.path, message=message))
     return faults

@@ -11,10 +11,8 @@ def small_cases():
     sizes = [(1, 1), (3, 3), (4, 1), (5, 4), (31, 5), (33, 32), (1025, 33), (5003, 7), (1030, 1024)]
     hostile = ("digits", "all equal", "all negative", "ascending", "infinite")
     cases = [Case(N=n, k=k) for n, k in sizes] + [Case(label, N=1502, k=6) for label in hostile]
-    return [
-        *cases,
-        Case("all equal", N=70, k=69),
-    ]  # with no ties to spare, a lost update of their count shows
+    # With no ties to spare, a lost update of their count shows.
+    return [*cases, Case("all equal", N=70, k=69)]
 
 
 def large_cases():
